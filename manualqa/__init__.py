@@ -1,0 +1,1 @@
+"""Batch question answering over PDF product manuals."""

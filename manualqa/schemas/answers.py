@@ -1,0 +1,47 @@
+"""The records of `answers.jsonl`, `answers.parquet` and `results.jsonl`."""
+
+from typing import Literal, TypedDict
+
+Status = Literal["answered", "no_answer", "error"]
+
+
+class PageHit(TypedDict):
+    manual: str
+    page: int
+    score: float
+
+
+class RegionHit(TypedDict):
+    manual: str
+    page: int
+    label: str
+    bbox: list[float]
+    text: str
+    score: float
+    # Relative to the output folder; None in search results, which draw nothing.
+    image: str | None
+
+
+class Answer(TypedDict):
+    id: str
+    question: str
+    status: Status
+    text: str | None
+    # "quotation", or "rewrite" when a writer model's text passed the evidence check.
+    text_source: str | None
+    confidence: float
+    pages: list[PageHit]
+    regions: list[RegionHit]
+    # True when a cited manual failed at the last indexing, so its last good version was read.
+    stale: bool
+    error: str | None
+    extra: dict[str, str]
+
+
+class SearchResult(TypedDict):
+    id: str
+    question: str
+    pages: list[PageHit]
+    regions: list[RegionHit]
+    error: str | None
+    extra: dict[str, str]

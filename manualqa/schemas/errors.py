@@ -1,0 +1,9 @@
+"""The failures that users are told about, each with its cause in the message."""
+
+
+class ManualQAError(Exception):
+    """Nothing was done, and the message says why."""
+
+
+class BadManual(ManualQAError):
+    """One manual cannot be read; the rest of the corpus is unaffected."""

@@ -1,0 +1,54 @@
+"""A manual as a list of regions in reading order. A region's number is its position in that list."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+# x0, y0, x1, y1 in points from the top left of the page as a viewer shows it.
+Box = tuple[float, float, float, float]
+
+
+class Label(StrEnum):
+    """The six classes of the MPMQA paper."""
+
+    TEXT = "text"
+    TITLE = "title"
+    PRODUCT_IMAGE = "product_image"
+    ILLUSTRATION = "illustration"
+    TABLE = "table"
+    GRAPHIC = "graphic"
+
+
+class Role(StrEnum):
+    """What a region does in the document, which decides what is quoted along with it."""
+
+    HEADING = "heading"
+    PARAGRAPH = "paragraph"
+    STEP = "step"  # one numbered step; its text starts with the number
+    ITEM = "item"  # one bullet
+    NOTE = "note"
+    WARNING = "warning"
+    CAPTION = "caption"
+    LEGEND = "legend"  # one entry that names a call-out of a figure
+    HEADER_ROW = "header_row"
+    ROW = "row"  # its text carries the column headers and spanning cells
+    FIGURE = "figure"  # its text is the call-outs inside it
+    CONTENTS = "contents"  # part of a table of contents or an index; never retrieved
+
+
+@dataclass(frozen=True, slots=True)
+class Region:
+    page: int
+    label: Label
+    role: Role
+    bbox: Box
+    text: str
+    # Outermost first. A heading's own text is the last entry of its path.
+    headings: tuple[str, ...]
+    # Shared by a heading and everything up to the next heading, across columns and pages.
+    section: int
+    # Shared by the parts of one procedure, list, legend, table, note or broken paragraph.
+    unit: int
+    # Numbers of the figure regions that this region captions, explains or is illustrated by.
+    figures: tuple[int, ...] = ()
+    # ISO 639-1, set only in a manual of several languages.
+    language: str = ""
