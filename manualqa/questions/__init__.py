@@ -1,0 +1,1 @@
+"""Question and gold files: bytes in, records out."""
