@@ -1,0 +1,1 @@
+"""A small typesetter, and the three manuals that it draws."""
