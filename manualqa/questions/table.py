@@ -30,11 +30,11 @@ class Table:
 def cell_text(cell: object) -> str:
     """A cell as a person would type it, so that every format gives the same text."""
     if isinstance(cell, str):
-        text = cell.strip()
-        if "\r" in text:
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if cell.isprintable():
+            return cell.strip()
+        text = cell.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ").replace("\0", "").strip()
         # JSON can spell half a character, which no output file could hold.
-        return text if text.isascii() else _LONE_SURROGATE.sub("\ufffd", text)
+        return _LONE_SURROGATE.sub("\ufffd", text)
     if cell is None or (isinstance(cell, float) and math.isnan(cell)):
         return ""
     if isinstance(cell, float) and cell.is_integer():

@@ -31,10 +31,11 @@ def decode(data: bytes) -> str:
         threshold=math.inf,
         preemptive_behaviour=False,
     ).best()
-    if match is None or "\0" in str(match):
+    # Binary files, and UTF-16 without its mark, have a NUL at once; later ones are padding.
+    if match is None or "\0" in str(match)[:8]:
         raise ManualQAError("it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
     # Old Windows programs end a file with Ctrl-Z.
-    return str(match).lstrip("\ufeff").rstrip("\x1a")
+    return str(match).lstrip("\ufeff").rstrip("\x1a").replace("\0", "")
 
 
 def read_delimited(data: bytes, columns: Columns) -> Table:

@@ -62,6 +62,7 @@ SAME_QUESTIONS = {
     "empty-rows.csv": delimited([HEADER, [], ROWS[0], ["", " ", ""], ROWS[1], []]),
     "padded.csv": delimited([[" ID", "Question ", " MANUAL "], *([f" {c} " for c in row] for row in ROWS)]),
     "trailing-delimiter.csv": delimited([HEADER, *([*row, ""] for row in ROWS)]),
+    "pasted.csv": CLEAN.replace(" ", "\xa0").replace("?", "?\0"),
     "short-row.csv": delimited([HEADER, ROWS[0], ROWS[1][:2]]),
     "joined.csv": delimited([HEADER, ROWS[0], HEADER, ROWS[1]]),
     "lines.jsonl": "\n\n".join(map(json.dumps, RECORDS)),
@@ -190,7 +191,9 @@ def test_size_limits(monkeypatch):
         read("q.csv", CLEAN)
 
 
-ONE_LINE = st.text(st.characters(exclude_categories=["Cs", "Cc"]) | st.sampled_from('",;\t|'), min_size=1)
+ONE_LINE = st.text(
+    st.characters(exclude_categories=["Cs", "Cc", "Zs"]) | st.sampled_from(' ",;\t|'), min_size=1
+)
 
 
 @settings(derandomize=True, deadline=None)
