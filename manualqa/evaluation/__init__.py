@@ -1,0 +1,1 @@
+"""Scores answers against gold labels, with the metrics of the papers."""
