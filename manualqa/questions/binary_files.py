@@ -74,8 +74,8 @@ def _visible_sheets(data: bytes) -> dict[str, Sequence[Sequence[object]]]:
         }
     except (CalamineError, zipfile.BadZipFile, OSError):
         raise ManualQAError(
-            "it is not a readable spreadsheet: it is damaged, has a password, or has the wrong suffix. "
-            "Save it again as XLSX without a password."
+            "it is not a readable spreadsheet: it is damaged, has a password or the wrong suffix, or has "
+            "a stray cell far from the rest. Copy the questions to a new XLSX file."
         ) from None
 
 

@@ -1,5 +1,6 @@
 """From the bytes of a question or gold file to its records."""
 
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import PurePosixPath
@@ -105,7 +106,7 @@ def _questions(table: Table, columns: Columns) -> Iterator[tuple[Question, int, 
     for number, row in table.rows:
         cells = row if len(row) >= len(header) else [*row, *[None] * (len(header) - len(row))]
         asked = _cell(cells, question_at)
-        text = cell_text(asked)
+        text = unicodedata.normalize("NFC", cell_text(asked))
         # Exports that were joined end to end repeat their header.
         if cells == header or not (text or any(map(cell_text, cells))):
             continue

@@ -2,6 +2,7 @@ import csv
 import datetime
 import io
 import json
+from unicodedata import normalize
 
 import openpyxl
 import pyarrow as pa
@@ -63,6 +64,7 @@ SAME_QUESTIONS = {
     "padded.csv": delimited([[" ID", "Question ", " MANUAL "], *([f" {c} " for c in row] for row in ROWS)]),
     "trailing-delimiter.csv": delimited([HEADER, *([*row, ""] for row in ROWS)]),
     "pasted.csv": CLEAN.replace(" ", "\xa0").replace("?", "?\0"),
+    "decomposed.csv": normalize("NFD", CLEAN),
     "short-row.csv": delimited([HEADER, ROWS[0], ROWS[1][:2]]),
     "joined.csv": delimited([HEADER, ROWS[0], HEADER, ROWS[1]]),
     "lines.jsonl": "\n\n".join(map(json.dumps, RECORDS)),
@@ -204,4 +206,4 @@ ONE_LINE = st.text(
 )
 def test_whatever_a_csv_writer_wrote_comes_back(texts, delimiter, encoding):
     content = delimited([["id", "question"], *enumerate(texts)], delimiter).encode(encoding)
-    assert [question.text for question in read("q.csv", content)] == texts
+    assert [question.text for question in read("q.csv", content)] == [normalize("NFC", t) for t in texts]
