@@ -1,18 +1,46 @@
-"""One page read on its own."""
-
-from dataclasses import dataclass
+"""One page, read without reference to any other."""
 
 import pymupdf
 
-from manualqa.schemas.regions import Box
+from manualqa.layout.drafts import PageDraft
+from manualqa.layout.pdf import load_display_list
+from manualqa.layout.segment.artwork import sort_marks
+from manualqa.layout.segment.callouts import attach_callouts
+from manualqa.layout.segment.edges import find_edges
+from manualqa.layout.segment.figures import find_pictures
+from manualqa.layout.segment.icons import place_icons
+from manualqa.layout.segment.joining import join_fragments, join_running_text
+from manualqa.layout.segment.paragraphs import gather_paragraphs
+from manualqa.layout.segment.reading_order import in_reading_order
+from manualqa.layout.segment.ruled_tables import find_ruled_tables
+from manualqa.layout.segment.unruled_tables import find_unruled_tables
+from manualqa.layout.source.content import read_content
+from manualqa.layout.source.lines import body_size
+from manualqa.schemas.errors import BadManual
 
-
-@dataclass(frozen=True, slots=True)
-class PageDraft:
-    number: int
-    blocks: tuple[tuple[Box, str], ...]
+__all__ = ["PageDraft", "read_page"]
 
 
 def read_page(document: pymupdf.Document, number: int) -> PageDraft:
-    blocks = document[number - 1].get_text("blocks")
-    return PageDraft(number, tuple((b[:4], " ".join(b[4].split())) for b in blocks if b[4].strip()))
+    display_list = load_display_list(document, number)
+    try:
+        frame, lines, marks, used_ocr = read_content(display_list, number)
+    except pymupdf.mupdf.FzErrorBase as error:
+        raise BadManual(f"page {number} is corrupt") from error
+    size = body_size(lines)
+
+    artwork = sort_marks(marks, lines, frame.size)
+    lines, drawings = place_icons(lines, artwork.drawings)
+    lines = join_fragments(lines)
+    edges = find_edges(artwork.straight, lines)
+
+    ruled, lines = find_ruled_tables(lines, edges, drawings)
+    lines = join_running_text(lines)
+    pictures = find_pictures(artwork, drawings, lines, [table.box for table in ruled])
+    unruled, lines = find_unruled_tables(lines, [picture.box for picture in pictures])
+
+    paragraphs = gather_paragraphs(lines, edges.horizontal, [panel.box for panel in artwork.panels])
+    figures, paragraphs = attach_callouts(pictures, paragraphs, size)
+    return PageDraft(
+        number, frame, tuple(in_reading_order([*paragraphs, *ruled, *unruled, *figures])), used_ocr
+    )

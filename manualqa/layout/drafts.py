@@ -1,0 +1,79 @@
+"""One page as its parser hands it over. Boxes are in the page's reading frame until the manual is assembled."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from manualqa.layout.frames import Frame
+from manualqa.layout.markers import Marker
+from manualqa.schemas.regions import Box
+
+ICON = "[icon]"
+# Stands for a hyphen at a line's end, until the manual's vocabulary shows whether the word keeps it.
+BREAK_HYPHEN = "\u00ad"
+
+
+class Style(NamedTuple):
+    size: float  # points
+    weight: int  # as in CSS: 400 is regular and 700 bold
+    colour: int  # 0xRRGGBB
+    font: str
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    box: Box
+    text: str
+    style: Style
+    lines: int
+    marker: Marker | None
+    # The shaded or framed area that it is printed in.
+    panel: Box | None
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    box: Box
+    callouts: tuple[str, ...]
+    # One raster image with nothing drawn over it.
+    is_photo: bool
+    has_leader_lines: bool
+
+
+class Cell(NamedTuple):
+    text: str
+    columns: range
+    # Repeated from the row above, which it also spans.
+    carried: bool = False
+
+
+class Look(NamedTuple):
+    """What sets a header row apart from the others."""
+
+    weight: int
+    colour: int
+    shading: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    box: Box
+    cells: tuple[Cell, ...]  # without the empty ones
+    look: Look
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    box: Box
+    rows: tuple[Row, ...]
+    columns: int
+
+
+Block = Paragraph | Figure | Table
+
+
+@dataclass(frozen=True, slots=True)
+class PageDraft:
+    number: int
+    frame: Frame
+    blocks: tuple[Block, ...]  # in reading order
+    used_ocr: bool

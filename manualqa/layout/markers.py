@@ -1,0 +1,91 @@
+"""The bullets and numbers that open list entries, and the words that open notes and captions."""
+
+import re
+import unicodedata
+from enum import Enum, auto
+from typing import NamedTuple
+
+BULLETS = "•●○◦▪▫■□◆◇♦·∙‣⁃・►▶▸➢➤➔❖❑✓✔»↳"
+DASHES = "-–—−*>※"
+CIRCLED = "①-⑳⓫-⓴❶-❿➀-➓㉑-㉟Ⓐ-ⓩ"
+
+
+class Kind(Enum):
+    BULLET = auto()
+    DASH = auto()
+    NUMBER = auto()
+    LETTER = auto()
+    CIRCLED = auto()
+
+
+class Marker(NamedTuple):
+    kind: Kind
+    ordinal: int = 0  # 0 for a bullet or dash
+
+
+_OPENING = re.compile(
+    rf"(?P<bullet>[{BULLETS}])|(?P<dash>[{re.escape(DASHES)}])\s|(?P<circled>[{CIRCLED}])"
+    r"|(?:(?i:step|schritt|étape|paso|passo|stap)\s?(?P<step>\d{1,2})\b(?!\.\d))"
+    r"|[(（]?(?P<number>\d{1,2})(?:\s?[.)](?:\s|$|(?=[^\W\d_]{2}))|[）、．](?!\d))"
+    r"|\(?(?P<letter>[a-z]|[A-H])[.)](?:\s|$)"
+)
+_WARNING_WORDS = (
+    "warnings?|cautions?|danger|attention|warnung|vorsicht|achtung|gefahr|avertissement|mise en garde|"
+    "advertencia|precaución|atención|peligro|avvertenza|attenzione|waarschuwing|atenção|внимание|警告|注意"
+)
+_NOTE_WORDS = (
+    r"notes?|notice|tips?|hints?|important|remarks?|memo|n\.?b\.?|please note|hinweise?|tipp|wichtig|"
+    "remarques?|conseil|notas?|importante|consejo|opmerking|примечание|注|メモ"
+)
+# The word stands alone, or is set off by punctuation: "Note the serial number" is no note.
+_ALERT = re.compile(
+    rf"(?:\[icon\]|\W)*(?:(?P<warning>{_WARNING_WORDS})|{_NOTE_WORDS})(?: \d)?(?:(?P<alone>\W*$)|\s*[:：!]|\s+[-–—]\s)",
+    re.IGNORECASE,
+)
+_NUMBERED_FIGURE = (
+    r"(?:fig(?:ure|ura)?s?|abb(?:ildung)?|illustration|diagram|picture|图|図)\.?\s?(\d+(?:[-–.]\d+)*|[A-Z]\b)"
+)
+FIGURE_REFERENCE = re.compile(rf"\b{_NUMBERED_FIGURE}", re.IGNORECASE)
+# "Figure 3 shows ..." is a sentence about the figure, so a caption's number has no lower-case word after it.
+FIGURE_CAPTION = re.compile(rf"(?i:{_NUMBERED_FIGURE})(?![-–.]?\d|,|\s+[a-z])")
+TABLE_CAPTION = re.compile(r"(?i:tab(?:le|elle|leau|la|ella)|表)\s?\d+(?:[-–.]\d+)*(?![-–.]?\d|,|\s+[a-z])")
+
+
+class Alert(NamedTuple):
+    is_warning: bool
+    label_only: bool
+
+
+def opening_marker(text: str) -> Marker | None:
+    match = _OPENING.match(text)
+    if not match:
+        return None
+    token = match[match.lastgroup or 0]
+    match match.lastgroup:
+        case "bullet":
+            return Marker(Kind.BULLET)
+        case "dash":
+            return Marker(Kind.DASH)
+        case "letter":
+            return Marker(Kind.LETTER, _alphabet_position(token))
+        case "circled":
+            return Marker(Kind.CIRCLED, int(unicodedata.numeric(token, 0)) or _alphabet_position(token))
+    return Marker(Kind.NUMBER, int(token))
+
+
+def opening_alert(text: str) -> Alert | None:
+    match = _ALERT.match(text)
+    return Alert(match["warning"] is not None, match["alone"] is not None) if match else None
+
+
+def circled(token: str) -> str:
+    """A digit string or letter as it looks inside a ring, if Unicode has such a character."""
+    if token.isascii() and token.isdigit() and 1 <= int(token) <= 35:
+        return chr(ord("①") + int(token) - 1 if int(token) <= 20 else ord("㉑") + int(token) - 21)
+    if len(token) == 1 and token.isascii() and token.isalpha():
+        return chr(ord("Ⓐ" if token.isupper() else "ⓐ") + _alphabet_position(token) - 1)
+    return token
+
+
+def _alphabet_position(letter: str) -> int:
+    return ord(unicodedata.normalize("NFKC", letter).lower()) - ord("a") + 1

@@ -1,0 +1,77 @@
+"""Sorts a page's marks into the panels behind its text, its straight lines, and its drawings."""
+
+from typing import NamedTuple
+
+from manualqa.layout.geometry import area, cluster, contains, height, holds_centre, width
+from manualqa.layout.source.lines import Line
+from manualqa.layout.source.marks import Mark, Paint
+from manualqa.schemas.regions import Box
+
+# Printers' marks and edge tabs lie wholly within this share of the page's shorter side from an edge.
+MARGIN_SHARE = 0.062
+BACKGROUND_SHARE = 0.85
+PANEL_PROSE_SHARE = 0.14
+BANNER_HEIGHT_EMS = 3.4
+BANNER_WIDTH_EMS = 9.0
+MIN_PANEL_POINTS = (30.0, 7.0)
+# Straight marks shorter than this are details of a drawing, not the rules or cells of a table.
+DETAIL_POINTS = 14.0
+DRAWING_REACH_POINTS = 1.5
+
+
+class Drawing(NamedTuple):
+    """Marks that touch each other."""
+
+    box: Box
+    marks: list[Mark]
+
+
+class Artwork(NamedTuple):
+    panels: list[Mark]
+    # Rules, frames and fills: parts of tables, of figures, or of neither.
+    straight: list[Mark]
+    drawings: list[Drawing]
+
+
+def sort_marks(marks: list[Mark], lines: list[Line], page_size: tuple[float, float]) -> Artwork:
+    page_width, page_height = page_size
+    margin = MARGIN_SHARE * min(page_size)
+    panels, straight, free = [], [], []
+    for mark in marks:
+        x0, y0, x1, y1 = mark.box
+        paint = mark.paint
+        if x1 < margin or y1 < margin or x0 > page_width - margin or y0 > page_height - margin:
+            continue
+        if mark.is_white and paint in (Paint.FILL, Paint.SHAPE):
+            continue
+        if paint is not Paint.RULE and x1 - x0 > MIN_PANEL_POINTS[0] and y1 - y0 > MIN_PANEL_POINTS[1]:
+            is_background = (x1 - x0) * (y1 - y0) > BACKGROUND_SHARE * page_width * page_height
+            if is_background and (paint is not Paint.IMAGE or any(line.is_prose for line in lines)):
+                continue
+            if is_panel(mark.box, lines):
+                panels.append(mark)
+                if paint is not Paint.IMAGE:
+                    straight.append(mark)
+                continue
+        is_straight = paint in (Paint.RULE, Paint.FRAME, Paint.FILL)
+        is_detail = max(x1 - x0, y1 - y0) < DETAIL_POINTS
+        if is_straight and (paint is Paint.RULE or not is_detail):
+            straight.append(mark)
+        if not is_straight or is_detail:
+            free.append(mark)
+    groups = cluster([mark.box for mark in free], DRAWING_REACH_POINTS)
+    drawings = [Drawing(box, [free[index] for index in members]) for box, members in groups]
+    return Artwork(panels, straight, [d for d in drawings if any(m.paint is not Paint.RULE for m in d.marks)])
+
+
+def is_panel(box: Box, lines: list[Line]) -> bool:
+    """Whether this is a setting for text, such as a note's box or a heading's bar, rather than a picture."""
+    inside = [
+        line for line in lines if holds_centre(box, line.box) and contains(box, line.box, line.style.size)
+    ]
+    if not inside:
+        return False
+    size = max(line.style.size for line in inside)
+    if height(box) < BANNER_HEIGHT_EMS * size and width(box) > BANNER_WIDTH_EMS * size:
+        return any(len(line.text) > len("10") for line in inside)
+    return sum(area(line.box) for line in inside if line.is_prose) > PANEL_PROSE_SHARE * area(box)

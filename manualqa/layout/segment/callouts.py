@@ -1,0 +1,76 @@
+"""Gives each figure the short labels in and around it."""
+
+from manualqa.layout.drafts import Figure, Paragraph
+from manualqa.layout.geometry import distance, gap_x, gap_y, holds_centre, touches, union
+from manualqa.layout.markers import FIGURE_CAPTION, TABLE_CAPTION, opening_alert
+from manualqa.layout.segment.figures import Picture
+from manualqa.layout.sentences import count_words, ends_sentence, ends_with_colon, has_letters, without_icons
+from manualqa.layout.source.marks import Paint
+
+# Longer text stays a region of its own, so that it can be retrieved and quoted.
+MAX_INSIDE_WORDS = 9
+MAX_POINTED_WORDS = 14
+MAX_NEARBY_WORDS = 6
+NEARBY_EMS = 1.3
+LEADER_REACH_EMS = 1.0
+HEADING_SIZE_RATIO = 1.1
+SAME_MARGIN_POINTS = 2.0
+
+
+def attach_callouts(
+    pictures: list[Picture], paragraphs: list[Paragraph], body_size: float
+) -> tuple[list[Figure], list[Paragraph]]:
+    """The figures, and the paragraphs that are not call-outs."""
+    margins = [
+        p.box[0]
+        for p in paragraphs
+        if count_words(p.text) > MAX_POINTED_WORDS or (p.marker and has_letters(p.text))
+    ]
+    labels: list[list[Paragraph]] = [[] for _ in pictures]
+    rest = []
+    for paragraph in paragraphs:
+        nearest = min(
+            range(len(pictures)), key=lambda i: distance(pictures[i].box, paragraph.box), default=None
+        )
+        if nearest is not None and _labels(paragraph, pictures[nearest], body_size, margins):
+            labels[nearest].append(paragraph)
+        else:
+            rest.append(paragraph)
+    return [_figure(picture, own) for picture, own in zip(pictures, labels, strict=True)], rest
+
+
+def _labels(paragraph: Paragraph, picture: Picture, body_size: float, margins: list[float]) -> bool:
+    text, box, size = without_icons(paragraph.text), paragraph.box, paragraph.style.size
+    if distance(box, picture.box) > NEARBY_EMS * max(size, body_size):
+        return False
+    if FIGURE_CAPTION.match(text) or TABLE_CAPTION.match(text) or opening_alert(text):
+        return False
+    words, is_entry = count_words(text), paragraph.marker is not None and has_letters(text)
+    at_margin = any(abs(box[0] - margin) < SAME_MARGIN_POINTS for margin in margins)
+    is_large = size > HEADING_SIZE_RATIO * body_size and len(text) > len("10")
+    if holds_centre(picture.box, box):
+        is_body = (is_entry or (at_margin and size >= body_size)) and ends_sentence(text)
+        return words <= MAX_INSIDE_WORDS and not is_body and not (is_large and at_margin)
+    if is_entry or is_large:
+        return False
+    if any(touches(leader, box, LEADER_REACH_EMS * size) for leader in picture.leaders):
+        return words <= (MAX_NEARBY_WORDS if at_margin else MAX_POINTED_WORDS)
+    if words > MAX_NEARBY_WORDS or ends_with_colon(text) or (ends_sentence(text) and size >= body_size):
+        return False
+    beside = gap_y(box, picture.box) < 0
+    if not has_letters(text):
+        return beside or gap_x(box, picture.box) < 0
+    is_title = box[3] < picture.box[1] + size and paragraph.style.weight > 400 and size >= body_size
+    return not is_title and (not at_margin or (beside and size < body_size)) and paragraph.panel is None
+
+
+def _figure(picture: Picture, labels: list[Paragraph]) -> Figure:
+    labels = sorted(labels, key=lambda label: (round(label.box[1] / label.style.size), label.box[0]))
+    return Figure(
+        box=union([picture.box, *(label.box for label in labels)]),
+        callouts=tuple(text for label in labels if (text := without_icons(label.text))),
+        is_photo=all(mark.paint in (Paint.IMAGE, Paint.FRAME) for mark in picture.marks),
+        has_leader_lines=any(
+            touches(leader, label.box, label.style.size) for leader in picture.leaders for label in labels
+        ),
+    )

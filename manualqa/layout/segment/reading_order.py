@@ -1,0 +1,139 @@
+"""Orders a page's blocks by cutting it into strips, and runs of strips into columns."""
+
+from manualqa.layout.drafts import Block, Figure, Paragraph
+from manualqa.layout.geometry import Interval, centre_y, gap_x, gutters, height, union
+from manualqa.layout.sentences import count_words, ends_sentence
+from manualqa.schemas.regions import Box
+
+MIN_GUTTER_POINTS = 3.0
+# Boxes that only graze each other must not prevent a cut.
+GRAZE_POINTS = 1.5
+MAX_TITLE_WORDS = 8
+# Columns end, and a new set begins, at a blank band this tall.
+COLUMN_BREAK_POINTS = 45.0
+MAX_DEPTH = 40
+
+
+def in_reading_order(blocks: list[Block], depth: int = 0) -> list[Block]:
+    if len(blocks) < 2 or depth > MAX_DEPTH:
+        return sorted(blocks, key=lambda block: block.box[1])
+    runs = _runs_of_columns(_strips(blocks))
+    if len(runs) > 1:
+        parts = [[block for strip in run for block in strip] for run in runs]
+    elif gaps := _gutters(blocks):
+        cut = gaps[0][0]
+        parts = [[b for b in blocks if _extent(b)[0] < cut], [b for b in blocks if _extent(b)[0] >= cut]]
+        if len(runs[0]) > 1 and _is_margin(parts[0], parts[1]):
+            parts = runs[0]
+    else:
+        return _untangled(blocks, depth)
+    return [block for part in parts for block in in_reading_order(part, depth + 1)]
+
+
+def _extent(block: Block) -> Box:
+    """A heading on a bar reaches as far as the bar does."""
+    x0, y0, x1, y1 = block.box
+    if isinstance(block, Paragraph) and block.panel and height(block.panel) < 2.5 * height(block.box):
+        x0, x1 = (
+            (block.panel[0], block.panel[2])
+            if block.box[0] - block.panel[0] < height(block.panel)
+            else (x0, x1)
+        )
+    graze = min(GRAZE_POINTS, (y1 - y0) / 3)
+    return x0, y0 + graze, x1, y1 - graze
+
+
+def _gutters(blocks: list[Block]) -> list[Interval]:
+    return [
+        gap
+        for gap in gutters(map(_extent, blocks), MIN_GUTTER_POINTS)
+        if any(_extent(b)[0] < gap[0] for b in blocks)
+    ]
+
+
+def _strips(blocks: list[Block]) -> list[list[Block]]:
+    strips: list[list[Block]] = []
+    bottom = float("-inf")
+    for block in sorted(blocks, key=lambda block: _extent(block)[1]):
+        _, top, _, end = _extent(block)
+        if top > bottom:
+            strips.append([])
+        strips[-1].append(block)
+        bottom = max(bottom, end)
+    return strips
+
+
+def _runs_of_columns(strips: list[list[Block]]) -> list[list[list[Block]]]:
+    """Consecutive strips that share a gutter are read together, column by column."""
+    runs: list[list[list[Block]]] = []
+    blocks: list[Block] = []
+    for strip in strips:
+        if blocks and _shares_columns(blocks, strip):
+            runs[-1].append(strip)
+            blocks += strip
+            continue
+        runs.append([strip])
+        # A short title under the columns belongs to the full-width matter that follows it.
+        while len(runs) > 1 and len(runs[-2]) > 1 and _is_title(runs[-2][-1]):
+            runs.insert(-1, [runs[-2].pop()])
+        blocks = list(strip)
+    return runs
+
+
+def _shares_columns(blocks: list[Block], strip: list[Block]) -> bool:
+    shared = _gutters(blocks + strip)
+    if not shared:
+        return False
+    own, hull = _gutters(blocks), union(block.box for block in blocks)
+    if min(block.box[1] for block in strip) - hull[3] > COLUMN_BREAK_POINTS and _gutters(strip) and own:
+        return False
+    if own:
+        return any(start < own_end and own_start < end for start, end in shared for own_start, own_end in own)
+    # A title at the top right comes before the left column, but a figure there may start the right one.
+    return bool(_gutters(strip)) and (hull[2] <= shared[0][0] or not _is_title(blocks))
+
+
+def _is_title(blocks: list[Block]) -> bool:
+    return (
+        len(blocks) == 1
+        and isinstance(blocks[0], Paragraph)
+        and _is_short(blocks[0])
+        and not blocks[0].marker
+    )
+
+
+def _is_short(paragraph: Paragraph) -> bool:
+    return count_words(paragraph.text) <= MAX_TITLE_WORDS and not ends_sentence(paragraph.text)
+
+
+def _is_margin(left: list[Block], right: list[Block]) -> bool:
+    """Titles, numbers or pictures that each stand beside their own text are read row by row."""
+    texts = [block for block in left if not isinstance(block, Figure)]
+    if not all(isinstance(block, Paragraph) and _is_short(block) for block in texts):
+        return False
+    if (
+        sum(
+            isinstance(block, Paragraph) and bool(block.marker) and count_words(block.text) > 1
+            for block in texts
+        )
+        > 1
+    ):
+        return False
+    return any(isinstance(block, Paragraph) and not _is_short(block) for block in right)
+
+
+def _untangled(blocks: list[Block], depth: int) -> list[Block]:
+    """No straight cut exists, mostly since text wraps around a figure: order the text, then add the figures."""
+    figures = [block for block in blocks if isinstance(block, Figure)]
+    texts: list[Block] = [block for block in blocks if not isinstance(block, Figure)]
+    if not figures or not texts:
+        return sorted(blocks, key=lambda block: (round(block.box[1] / MIN_GUTTER_POINTS), block.box[0]))
+    ordered = in_reading_order(texts, depth + 1)
+    for figure in figures:
+        below = (
+            i
+            for i, b in enumerate(ordered)
+            if centre_y(b.box) > figure.box[1] and gap_x(b.box, figure.box) < 0
+        )
+        ordered.insert(next(below, len(ordered)), figure)
+    return ordered

@@ -1,0 +1,201 @@
+"""The rows, columns and spanning cells of a ruled table."""
+
+from bisect import bisect
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from manualqa.layout.drafts import ICON, Cell, Row, Table
+from manualqa.layout.geometry import centre_x, centre_y, gutters, holds_centre, merge_intervals
+from manualqa.layout.segment.cells import cell_text, look_of
+from manualqa.layout.segment.edges import Edge, Edges
+from manualqa.layout.segment.joining import is_bare_marker, printed_rows
+from manualqa.layout.sentences import has_letters
+from manualqa.layout.source.lines import Line
+from manualqa.schemas.regions import Box
+
+SNAP_POINTS = 4.0
+MIN_GAP_POINTS = 3.0
+# A blank strip parts two columns if it does so in this share of the rows, and few rows cross it.
+GUTTER_ROW_SHARE = 0.4
+CROSSING_ROW_SHARE = 0.2
+MIN_FILLED_SHARE = 0.3
+MIN_UNRULED_ROWS = 3
+MAX_CELLS = 5000
+
+_Slot = tuple[int, int]  # row, column
+
+
+class _Divider(NamedTuple):
+    x: float
+    walls: list[Edge]  # none where only blank space divides
+
+
+def read_grid(box: Box, lines: list[Line], edges: Edges) -> Table | None:
+    left, top, right, bottom = box
+    rules = [
+        e
+        for e in edges.horizontal
+        if top + SNAP_POINTS < e.at < bottom - SNAP_POINTS and e.start < right and e.end > left
+    ]
+    walls = _walls(box, [top, bottom, *(rule.at for rule in rules)], edges.vertical)
+    lines = [part for line in lines for part in _split_at(line, walls)]
+    full = [rule.at for rule in rules if rule.start < left + SNAP_POINTS and rule.end > right - SNAP_POINTS]
+    dividers = _dividers(walls, _between([top, *full, bottom], lines))
+    if not dividers:
+        return None
+    xs = [left, *(divider.x for divider in dividers), right]
+    rules = [rule for rule in rules if _spans_columns(rule, xs, lines)]
+    ys = [top, *_distinct([rule.at for rule in rules]), bottom]
+    for band in _between(ys, lines):
+        rules += [Edge(y, left, right) for y in _unruled_breaks(band, xs)]
+    ys = [top, *_distinct([rule.at for rule in rules]), bottom]
+    if len(xs) * len(ys) > MAX_CELLS:
+        return None
+    rows = _rows(xs, ys, _owners(xs, ys, rules, dividers, lines), lines, edges)
+    written = [[cell for cell in row.cells if cell.text != ICON] for row in rows]
+    paired = sum(len(row.cells) > 1 and bool(cells) for row, cells in zip(rows, written, strict=True))
+    enough = paired > 1 or any(len(cells) > 1 for cells in written)
+    filled = sum(len(cell.columns) for row in rows for cell in row.cells)
+    if not enough or filled < MIN_FILLED_SHARE * (len(xs) - 1) * (len(ys) - 1):
+        return None
+    if sum(has_letters(cell.text) for cells in written for cell in cells) < 2:
+        return None
+    return Table(box, tuple(rows), len(xs) - 1)
+
+
+def _distinct(values: list[float]) -> list[float]:
+    return [(start + end) / 2 for start, end in merge_intervals([(v, v) for v in values], SNAP_POINTS)]
+
+
+def _between(levels: list[float], lines: list[Line]) -> list[list[Line]]:
+    bands: list[list[Line]] = [[] for _ in levels[1:]]
+    for line in lines:
+        bands[_index(levels, centre_y(line.box))].append(line)
+    return [band for band in bands if band]
+
+
+def _index(bounds: list[float], position: float) -> int:
+    return min(max(bisect(bounds, position) - 1, 0), len(bounds) - 2)
+
+
+def _walls(box: Box, levels: list[float], vertical: list[Edge]) -> list[Edge]:
+    """The vertical edges that run from rule to rule, unlike those of a picture in a cell."""
+    return [
+        edge
+        for edge in vertical
+        if box[0] + 2 * SNAP_POINTS < edge.at < box[2] - 2 * SNAP_POINTS
+        and sum(edge.start - SNAP_POINTS < level < edge.end + SNAP_POINTS for level in set(levels)) > 1
+        and edge.end - edge.start > 2 * SNAP_POINTS
+    ]
+
+
+def _split_at(line: Line, walls: list[Edge]) -> list[Line]:
+    cuts = [w.at for w in walls if line.box[0] < w.at < line.box[2] and w.covers(centre_y(line.box))]
+    if not cuts:
+        return [line]
+    return [
+        line.with_words(list(words))
+        for _, words in groupby(line.words, lambda w: bisect(cuts, centre_x(w.box)))
+    ]
+
+
+def _dividers(walls: list[Edge], bands: list[list[Line]]) -> list[_Divider]:
+    ruled = _distinct([wall.at for wall in walls])
+    dividers = [_Divider(x, [wall for wall in walls if abs(wall.at - x) <= SNAP_POINTS]) for x in ruled]
+    rows = [[line.box for line in band if not _is_list_marker(line)] for band in bands]
+    gaps = [gutters(row, MIN_GAP_POINTS) for row in rows]
+    # Each column begins where some row's gap ends, so only those places need a vote.
+    votes = []
+    for x in {round(end - 1, 1) for row in gaps for _, end in row}:
+        parted = [(start, end) for row in gaps for start, end in row if start < x < end]
+        crossed = sum(any(box[0] < x < box[2] for box in row) for row in rows)
+        if len(parted) >= max(
+            min(2, len(rows)), GUTTER_ROW_SHARE * len(rows)
+        ) and crossed <= CROSSING_ROW_SHARE * len(rows):
+            votes.append((crossed, -len(parted), -x, parted))
+    for _, _, negated, parted in sorted(votes):
+        taken = sum(any(start <= divider.x <= end for divider in dividers) for start, end in parted)
+        if 2 * taken < len(parted) and (len(rows) > 1 or not walls):
+            dividers.append(_Divider(-negated, []))
+    return sorted(dividers)
+
+
+def _is_list_marker(line: Line) -> bool:
+    return line.text.endswith((".", ")")) and is_bare_marker(line.text)
+
+
+def _spans_columns(rule: Edge, xs: list[float], lines: list[Line]) -> bool:
+    """Whether the rule is as wide as all the text of some column, unlike a stroke of a picture."""
+    for left, right in pairwise(xs):
+        if min(rule.end, right) - max(rule.start, left) > 0.8 * (right - left):
+            return not any(
+                line.box[1] + 2 < rule.at < line.baseline and rule.covers(centre_x(line.box))
+                for line in lines
+            )
+    return False
+
+
+def _unruled_breaks(band: list[Line], xs: list[float]) -> list[float]:
+    """Rows with no rule between them: each opens with a capital or a figure, in the first column and another."""
+    rows = printed_rows(band)
+    keyed = [row for row in rows if centre_x(row[0].box) < xs[1]]
+    if len(keyed) < MIN_UNRULED_ROWS or any(
+        row[0].text[0].islower() or row[0].text[0] == "(" for row in keyed
+    ):
+        return []
+    paired = [row for row in keyed if centre_x(row[-1].box) > xs[1]]
+    if len(paired) < max(MIN_UNRULED_ROWS, len(keyed) - 1) or any(row[1].text[0].islower() for row in paired):
+        return []
+    return [row[0].box[1] for row in keyed[1:]]
+
+
+def _owners(
+    xs: list[float], ys: list[float], rules: list[Edge], dividers: list[_Divider], lines: list[Line]
+) -> dict[_Slot, _Slot]:
+    """For each slot of the grid, the top left slot of the cell that it is part of."""
+    owners: dict[_Slot, _Slot] = {}
+    for row, (top, bottom) in enumerate(pairwise(ys)):
+        above = [rule for rule in rules if abs(rule.at - top) <= SNAP_POINTS]
+        boxes = [line.box for line in lines if top < centre_y(line.box) <= bottom]
+        for column, (left, right) in enumerate(pairwise(xs)):
+            walls = dividers[column - 1].walls
+            crossed = any(box[0] < left - 1 and box[2] > left + 1 for box in boxes)
+            unwalled = bool(walls) and not any(wall.covers((top + bottom) / 2) for wall in walls)
+            # A wall may be drawn in only some rows; text on both sides of its line still makes two cells.
+            parted = any(xs[column - 1] < box[2] <= left for box in boxes) and any(
+                left <= box[0] < right for box in boxes
+            )
+            if row and not any(rule.covers((left + right) / 2) for rule in above):
+                owners[row, column] = owners[row - 1, column]
+            elif column and (crossed or (unwalled and not parted)):
+                owners[row, column] = owners[row, column - 1]
+            else:
+                owners[row, column] = row, column
+    return owners
+
+
+def _rows(
+    xs: list[float], ys: list[float], owners: dict[_Slot, _Slot], lines: list[Line], edges: Edges
+) -> list[Row]:
+    members: dict[_Slot, list[Line]] = {}
+    for line in lines:
+        members.setdefault(owners[_index(ys, centre_y(line.box)), _index(xs, centre_x(line.box))], []).append(
+            line
+        )
+    texts = {owner: cell_text(cell) for owner, cell in members.items()}
+    rows = []
+    for row, (top, bottom) in enumerate(pairwise(ys)):
+        cells, own = [], []
+        for owner, group in groupby(range(len(xs) - 1), lambda column: owners[row, column]):  # noqa: B023
+            if owner in texts:
+                columns = list(group)
+                cells.append(Cell(texts[owner], range(columns[0], columns[-1] + 1), carried=owner[0] < row))
+                own += [members[owner]] if owner[0] == row else []
+        if own:
+            shading = [fill.colour for fill in edges.fills if holds_centre(fill.box, own[-1][0].box)]
+            rows.append(
+                Row(
+                    (xs[0], top, xs[-1], bottom), tuple(cells), look_of(own, shading[-1] if shading else None)
+                )
+            )
+    return rows

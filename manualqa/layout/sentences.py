@@ -1,0 +1,57 @@
+"""What the ends of a piece of text say about its neighbours."""
+
+import re
+
+from manualqa.layout.drafts import BREAK_HYPHEN, ICON
+
+# Scripts that put no spaces between words: Thai, kana, Han and their punctuation.
+_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+_SENTENCE_END = re.compile(r"[.!?。！？।؟][\"'”’»)\]）]*$")
+_HYPHEN_END = re.compile(rf"[^\W\d_][-‐{BREAK_HYPHEN}]$")
+UNSPACED_CHARACTERS_PER_WORD = 2
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(_SENTENCE_END.search(text[-6:]))
+
+
+def ends_with_colon(text: str) -> bool:
+    return text.endswith((":", "："))
+
+
+def runs_on(before: str, after: str) -> bool:
+    """Whether `after` plainly goes on with the sentence that `before` leaves open."""
+    if ends_sentence(before) or ends_with_colon(before):
+        return False
+    return after[:1].islower() or before.endswith((",", "、", "，", BREAK_HYPHEN))
+
+
+def count_words(text: str) -> int:
+    unspaced = 0 if text.isascii() else len(_UNSPACED.findall(text))
+    return len(text.split()) + unspaced // UNSPACED_CHARACTERS_PER_WORD
+
+
+def has_letters(text: str) -> bool:
+    return any(map(str.isalpha, without_icons(text)))
+
+
+def without_icons(text: str) -> str:
+    return " ".join(text.replace(ICON, " ").split()) if ICON in text else text
+
+
+def comparable(text: str) -> str:
+    """Only the letters and digits, so that two settings of the same words are equal."""
+    return "".join(filter(str.isalnum, without_icons(text).casefold()))
+
+
+def join_lines(lines: list[str]) -> str:
+    text = lines[0]
+    for line in lines[1:]:
+        if _HYPHEN_END.search(text[-2:]):
+            broken = line[0].islower() or (line[:2].isupper() and text[-3:-1].isupper())
+            text = text[:-1] + (BREAK_HYPHEN if broken or text[-1] == BREAK_HYPHEN else "-") + line
+        elif _UNSPACED.match(text[-1]) and _UNSPACED.match(line[0]):
+            text += line
+        else:
+            text += " " + line
+    return text

@@ -1,0 +1,75 @@
+"""Words, and the runs of them that share a baseline with no wide gap."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from manualqa.layout.drafts import ICON, Style
+from manualqa.layout.geometry import union
+from manualqa.layout.sentences import count_words
+from manualqa.schemas.regions import Box
+
+# Fonts state unreliable heights, so every word gets the same proportions.
+ASCENT_EMS = 0.88
+DESCENT_EMS = 0.24
+# A line is bold or coloured only if nearly all of it is.
+UNIFORM_SHARE = 0.85
+PROSE_WORDS = 5
+
+
+class Word(NamedTuple):
+    box: Box
+    text: str
+    style: Style
+    spaced: bool = True  # false where only the style changes, in the middle of a word
+
+
+class Line:
+    __slots__ = ("baseline", "box", "is_prose", "order", "style", "text", "turns", "words")
+
+    def __init__(self, words: list[Word], order: int, turns: int | None = 0) -> None:
+        self.words = words
+        # Its position in the content stream, which is usually the order that the author wrote in.
+        self.order = order
+        # Quarter turns clockwise from left-to-right, or None for a slant.
+        self.turns = turns
+        self.box = union([word.box for word in words])
+        self.text = "".join([" " + word.text if word.spaced else word.text for word in words]).lstrip()
+        longest = max(words, key=_letters)
+        self.style = _prevailing_style(words, longest.style)
+        self.baseline = longest.box[3] - DESCENT_EMS * longest.style.size
+        self.is_prose = len(self.text) > 2 * PROSE_WORDS and count_words(self.text) >= PROSE_WORDS
+
+    def with_words(self, words: list[Word]) -> "Line":
+        return Line(words, self.order, self.turns)
+
+    def joined(self, right: "Line", spaced: bool = True) -> "Line":
+        words = [*self.words, right.words[0]._replace(spaced=spaced), *right.words[1:]]
+        return Line(words, max(self, right, key=lambda line: len(line.text)).order)
+
+
+def _letters(word: Word) -> int:
+    return 0 if word.text == ICON else len(word.text)
+
+
+def _prevailing_style(words: list[Word], likely: Style) -> Style:
+    if all(word.style is likely for word in words):
+        return likely
+    letters: Counter[Style] = Counter()
+    for word in words:
+        if word.text != ICON:
+            letters[word.style] += sum(map(str.isalpha, word.text))
+    if not letters.total():
+        return likely
+    style, count = letters.most_common(1)[0]
+    if count >= UNIFORM_SHARE * letters.total():
+        return style
+    plainest = min(+letters, key=lambda other: (other.weight, other.colour))
+    return plainest._replace(size=style.size)
+
+
+def body_size(lines: list[Line]) -> float:
+    """The type size that most of the page's text has, in points."""
+    sizes: Counter[float] = Counter()
+    for line in lines:
+        sizes[line.style.size] += len(line.text)
+    return sizes.most_common(1)[0][0] if sizes else 10.0

@@ -1,0 +1,116 @@
+"""Text recognition with RapidOCR, whose models come inside its wheel."""
+
+import math
+from functools import cache
+from statistics import fmean, median
+from typing import Any, NamedTuple
+
+import numpy as np
+import pymupdf
+from numpy.typing import NDArray
+
+from manualqa.layout.drafts import Style
+from manualqa.layout.frames import Frame
+from manualqa.layout.source.lines import ASCENT_EMS, DESCENT_EMS, Line, Word
+from manualqa.layout.source.scans import render_grey
+
+# Detection costs by the pixel, so the page is drawn just large enough for its smaller type.
+GLYPH_PIXELS = 11.0
+PIXELS_PER_POINT = (0.5, 3.0)
+MAX_SIDE_PIXELS = 6000
+MIN_SCORE = 0.6
+# Upside-down text is still read as something, but with a lower mean score than this.
+UPRIGHT_SCORE = 0.85
+# The detector's boxes are padded, and their heights vary with the letters inside.
+EMS_PER_BOX_HEIGHT = 0.8
+SAME_SIZE_RATIO = 1.35
+
+
+class _Reading(NamedTuple):
+    corners: list[list[float]]  # clockwise from the top left, in pixels
+    text: str
+    score: float
+
+    @property
+    def length(self) -> float:
+        return math.dist(self.corners[0], self.corners[1])
+
+    @property
+    def thickness(self) -> float:
+        return math.dist(self.corners[1], self.corners[2])
+
+
+def recognise(display_list: pymupdf.DisplayList, glyph_points: float) -> list[Line]:
+    wanted = min(max(GLYPH_PIXELS / glyph_points, PIXELS_PER_POINT[0]), PIXELS_PER_POINT[1])
+    pixels, scale = render_grey(display_list, wanted)
+    attempts = {0: _read(pixels)}
+    for turns in _other_turns(attempts[0]):
+        attempts[turns] = _read(np.rot90(pixels, turns))
+    turns = max(attempts, key=lambda key: sum(len(r.text) * r.score**4 for r in _level(attempts[key])))
+    readings = [reading for reading in attempts[turns] if reading.score >= MIN_SCORE]
+    if not readings:
+        return []
+    frame = Frame((display_list.rect.width, display_list.rect.height), turns)
+    usual = median(min(reading.thickness, reading.length) for reading in readings)
+    return [
+        Line(_words(reading, usual, scale, frame), order, turns) for order, reading in enumerate(readings)
+    ]
+
+
+def _level(readings: list[_Reading]) -> list[_Reading]:
+    return [reading for reading in readings if reading.length >= reading.thickness]
+
+
+def _other_turns(readings: list[_Reading]) -> tuple[int, ...]:
+    """Where else to look, if the sheet seems to have been scanned sideways or upside down."""
+    if 2 * len(_level(readings)) < len(readings):
+        return 1, 3
+    lengths = [len(reading.text) for reading in readings]
+    return (2,) if readings and fmean([r.score for r in readings], lengths) < UPRIGHT_SCORE else ()
+
+
+def _read(pixels: NDArray[np.uint8]) -> list[_Reading]:
+    result = _engine()(np.ascontiguousarray(pixels))
+    if not getattr(result, "txts", None):
+        return []
+    found = zip(result.boxes.tolist(), result.txts, result.scores, strict=True)
+    return [
+        _Reading(corners, " ".join(text.split()), score) for corners, text, score in found if text.strip()
+    ]
+
+
+def _words(reading: _Reading, usual_thickness: float, scale: float, frame: Frame) -> list[Word]:
+    """The engine gives only a line's box, so its words share that by their lengths."""
+    thickness = min(reading.thickness, reading.length)
+    if 1 / SAME_SIZE_RATIO < thickness / usual_thickness < SAME_SIZE_RATIO:
+        thickness = usual_thickness
+    size = round(EMS_PER_BOX_HEIGHT * thickness / scale, 1)
+    style = Style(size, 400, 0, "")
+    xs, ys = zip(*reading.corners, strict=True)
+    left, step = min(xs) / scale, (max(xs) - min(xs)) / scale / len(reading.text)
+    middle, reach = fmean(ys) / scale, (ASCENT_EMS + DESCENT_EMS) * size / 2
+    words = []
+    for text in reading.text.split():
+        box = left, middle - reach, left + step * len(text), middle + reach
+        words.append(Word(frame.to_view(box), text, style))
+        left = box[2] + step
+    return words
+
+
+@cache
+def _engine() -> Any:
+    from rapidocr import RapidOCR
+
+    return RapidOCR(
+        params={
+            "Global.log_level": "critical",
+            "Global.use_cls": False,
+            "Global.text_score": 0.0,
+            "Global.max_side_len": MAX_SIDE_PIXELS,
+            "Det.limit_type": "max",
+            "Det.limit_side_len": MAX_SIDE_PIXELS,
+            "Rec.rec_batch_num": 1,
+            "EngineConfig.onnxruntime.intra_op_num_threads": 1,
+            "EngineConfig.onnxruntime.inter_op_num_threads": 1,
+        }
+    )

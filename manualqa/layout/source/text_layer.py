@@ -1,0 +1,91 @@
+"""The text that a page's content stream draws."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+import pymupdf
+
+from manualqa.layout.drafts import Style
+from manualqa.layout.geometry import distance, union
+from manualqa.layout.source.lines import ASCENT_EMS, DESCENT_EMS, Line, Word
+
+# Wider than any word space: such a gap parts table cells, or holds an icon.
+WIDE_GAP_EMS = 1.1
+MIN_LEGIBLE_POINTS = 1.5
+# Copies of a line this close together imitate bold type or a shadow.
+OVERPRINT_POINTS = 1.5
+
+_WORD = re.compile(r"[^\s\x00-\x1f\x7f-\x9f\u200b\ufeff\ud800-\udfff]+")
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_TURNS = {(1.0, 0.0): 0, (0.0, 1.0): 1, (-1.0, 0.0): 2, (0.0, -1.0): 3}
+_WEIGHTS = (
+    (re.compile(r"semi-?bold|demi|[-_]600"), 600),
+    (re.compile(r"bold|black|heavy|[-_]bd|[-_][789]00"), 700),
+    (re.compile(r"medium|[-_]md|[-_]500"), 500),
+    (re.compile(r"light|thin|[-_]lt$|[-_][123]00"), 300),
+)
+
+
+def read_text_layer(display_list: pymupdf.DisplayList) -> tuple[list[Line], list[Line]]:
+    """The lines that are painted, and those that are transparent, as a scan's recognised text is."""
+    text_page = pymupdf.TextPage(display_list.get_textpage(pymupdf.TEXT_CLIP))
+    painted: list[Line] = []
+    transparent: list[Line] = []
+    raw_lines = (line for block in text_page.extractRAWDICT()["blocks"] for line in block["lines"])
+    for raw in raw_lines:
+        # Rounding to fifths forgives the slight skew of a scan's text.
+        turns = _TURNS.get((round(raw["dir"][0] * 5) / 5, round(raw["dir"][1] * 5) / 5))
+        for lines, opaque in ((painted, True), (transparent, False)):
+            spans = [span for span in raw["spans"] if bool(span["alpha"]) is opaque]
+            for words in _runs_of_words(spans, turns):
+                lines.append(Line(words, len(lines), turns))
+    return _without_overprints(painted), transparent
+
+
+def _runs_of_words(spans: list[dict[str, Any]], turns: int | None) -> Iterator[list[Word]]:
+    words: list[Word] = []
+    after_space = True
+    for span in spans:
+        size, characters = span["size"], span["chars"]
+        if size < MIN_LEGIBLE_POINTS or not characters:
+            continue
+        heavy = bool(span["flags"] & pymupdf.TEXT_FONT_BOLD)
+        style = _style(round(size, 1), heavy, span["color"], span["font"])
+        text = "".join([character["c"] for character in characters])
+        for match in _WORD.finditer(text):
+            start, end = match.span()
+            first, last = characters[start]["bbox"], characters[end - 1]["bbox"]
+            if turns == 0 and first[0] <= last[0]:
+                baseline = characters[start]["origin"][1]
+                box = first[0], baseline - ASCENT_EMS * size, last[2], baseline + DESCENT_EMS * size
+            else:
+                box = union([character["bbox"] for character in characters[start:end]])
+            if words and distance(words[-1].box, box) > WIDE_GAP_EMS * size:
+                yield words
+                words = []
+            letters = match[0] if match[0].isascii() else match[0].translate(_LIGATURES)
+            words.append(Word(box, letters, style, after_space or start > 0))
+        after_space = not _WORD.match(text[-1])
+    if words:
+        yield words
+
+
+@lru_cache(maxsize=1024)
+def _style(size: float, heavy: bool, colour: int, font: str) -> Style:
+    named = (weight for pattern, weight in _WEIGHTS if pattern.search(font.lower()))
+    return Style(size, next(named, 700 if heavy else 400), colour, font)
+
+
+def _without_overprints(lines: list[Line]) -> list[Line]:
+    seen: dict[str, list[Line]] = {}
+    kept = []
+    for line in lines:
+        copies = seen.setdefault(line.text, [])
+        x, y = line.box[:2]
+        if not any(max(abs(x - other.box[0]), abs(y - other.box[1])) < OVERPRINT_POINTS for other in copies):
+            copies.append(line)
+            kept.append(line)
+    return kept

@@ -1,0 +1,1 @@
+"""What only the whole manual shows: furniture, headings, units and the ties between text and figures."""

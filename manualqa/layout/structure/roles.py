@@ -1,0 +1,69 @@
+"""What each paragraph is, from its opening and from the box that it stands in."""
+
+from manualqa.layout.drafts import Paragraph
+from manualqa.layout.geometry import contains, gap_x, gap_y
+from manualqa.layout.markers import FIGURE_CAPTION, TABLE_CAPTION, Kind, opening_alert
+from manualqa.layout.sentences import count_words
+from manualqa.layout.structure.entries import Entry
+from manualqa.schemas.regions import Role
+
+MAX_CAPTION_WORDS = 30
+# A label's own bar and the box under it may be this far apart.
+PANEL_SEAM_POINTS = 4.0
+NOTE_GAP_EMS = 1.1
+
+
+def opening_role(paragraph: Paragraph) -> Role:
+    text = paragraph.text
+    if alert := opening_alert(text):
+        return Role.WARNING if alert.is_warning else Role.NOTE
+    if (FIGURE_CAPTION.match(text) or TABLE_CAPTION.match(text)) and count_words(text) <= MAX_CAPTION_WORDS:
+        return Role.CAPTION
+    if paragraph.marker:
+        return Role.STEP if paragraph.marker.ordinal else Role.ITEM
+    return Role.PARAGRAPH
+
+
+def extend_notes(entries: list[Entry]) -> None:
+    """A note's label claims the text under it: all of its box, or else one paragraph or list."""
+    index = 0
+    while index < len(entries):
+        label, index = entries[index], index + 1
+        if label.role not in (Role.NOTE, Role.WARNING) or not (alert := opening_alert(label.text)):
+            continue
+        body: list[Entry] = []
+        while index < len(entries) and _is_in_note(entries[index], label, body, alert.label_only):
+            body.append(entries[index])
+            index += 1
+        for entry in body:
+            # Steps inside a warning are still a procedure.
+            entry.role, entry.unit = entry.role if entry.role is Role.STEP else label.role, label.unit
+
+
+def _is_in_note(entry: Entry, label: Entry, body: list[Entry], label_only: bool) -> bool:
+    previous = body[-1] if body else label
+    paragraph, before = entry.paragraph, previous.paragraph
+    if not paragraph or not before or entry.role not in (Role.PARAGRAPH, Role.ITEM, Role.STEP):
+        return False
+    same_column = (
+        entry.page == previous.page
+        and gap_x(entry.box, previous.box) < paragraph.style.size * 4
+        and entry.box[1] > previous.box[1] - 1
+    )
+    if paragraph.panel and before.panel:
+        if not same_column:
+            return paragraph.style == before.style
+        return contains(before.panel, entry.box) or gap_y(paragraph.panel, before.panel) < PANEL_SEAM_POINTS
+    if not body:
+        return label_only or (previous.text.endswith(":") and entry.role is Role.ITEM)
+    if before.panel or entry.role is Role.STEP and body[0].role is not Role.STEP:
+        return False
+    if entry.marker and body[0].marker:
+        return paragraph.style.size == before.style.size and (
+            not same_column or entry.box[0] > body[0].box[0] - 2
+        )
+    return (
+        previous.text.endswith(":")
+        and entry.role is Role.ITEM
+        or (entry.role is Role.ITEM and previous.marker is not None)
+    )

@@ -1,0 +1,103 @@
+"""Ties together what must be quoted whole: a procedure, a list, a legend, or a paragraph cut by a break."""
+
+from itertools import groupby, pairwise
+
+from manualqa.layout.geometry import gap_x
+from manualqa.layout.markers import Kind, Marker
+from manualqa.layout.sentences import ends_sentence, ends_with_colon, runs_on
+from manualqa.layout.structure.entries import Entry
+from manualqa.schemas.regions import Role
+
+INDENT_POINTS = 3.0
+# Steps further apart than this many regions are separate topics that happen to be numbered.
+MAX_REGIONS_BETWEEN_STEPS = 25
+MIN_BROKEN_CHARACTERS = 30
+
+_RUNNING = (Role.PARAGRAPH, Role.STEP, Role.ITEM, Role.NOTE, Role.WARNING)
+
+
+def assign_units(entries: list[Entry]) -> None:
+    """Each entry comes with a unit of its own, or with its table's or note's."""
+    for _, group in groupby(entries, lambda entry: entry.section):
+        texts = [entry for entry in group if entry.role in _RUNNING]
+        # tied[i] says that texts[i] is in the same unit as the text before it.
+        tied = [False] + [b.unit == a.unit or _is_broken(a, b) for a, b in pairwise(texts)]
+        for start, end in _lists(texts):
+            tied[start + 1 : end] = [True] * (end - start - 1)
+            if start and texts[start - 1].role is not Role.STEP and ends_with_colon(texts[start - 1].text):
+                tied[start] = True
+        for index in range(1, len(texts)):
+            if tied[index] or _answers_colon(texts[index - 1], texts[index]):
+                texts[index].unit = texts[index - 1].unit
+
+
+def _is_broken(before: Entry, after: Entry) -> bool:
+    if after.role is not Role.PARAGRAPH:
+        return False
+    if runs_on(before.text, after.text):
+        return True
+    open_ended = not ends_sentence(before.text) and len(before.text) >= MIN_BROKEN_CHARACTERS
+    same_type = before.paragraph and after.paragraph and before.paragraph.style == after.paragraph.style
+    return bool(open_ended and same_type and _is_new_column(before, after))
+
+
+def _answers_colon(before: Entry, after: Entry) -> bool:
+    return before.role is Role.PARAGRAPH is after.role and ends_with_colon(before.text)
+
+
+def _is_new_column(before: Entry, after: Entry) -> bool:
+    return after.page != before.page or (after.box[1] < before.box[1] and gap_x(before.box, after.box) > 0)
+
+
+def _lists(texts: list[Entry]) -> list[tuple[int, int]]:
+    """The start and end of each procedure or list, with whatever stands between or under its entries."""
+    spans, start = [], 0
+    while start < len(texts):
+        marker = texts[start].marker
+        if not marker or texts[start].role not in (Role.STEP, Role.ITEM):
+            start += 1
+            continue
+        last = start
+        while marker.ordinal and (following := _next_step(texts, last)):
+            last = following
+        end = last + 1
+        while end < len(texts) and _hangs_under(texts[end], texts[end - 1], texts[last], marker):
+            last = end if not marker.ordinal and texts[end].marker == marker else last
+            end += 1
+        spans.append((start, end))
+        start = end
+    return spans
+
+
+def _next_step(texts: list[Entry], index: int) -> int | None:
+    current = texts[index]
+    kind, ordinal = current.marker or Marker(Kind.NUMBER)
+    nested = 0
+    for position in range(index + 1, min(len(texts), index + MAX_REGIONS_BETWEEN_STEPS)):
+        entry = texts[position]
+        if not entry.marker or entry.marker.kind is not kind:
+            continue
+        indented = (
+            entry.page == current.page
+            and INDENT_POINTS < entry.box[0] - current.box[0]
+            and entry.box[0] < current.box[2]
+        )
+        if entry.marker.ordinal == nested + 1 and indented and (nested or entry.marker.ordinal == 1):
+            nested += 1
+        elif entry.marker.ordinal == 1:
+            return None
+        elif entry.marker.ordinal == ordinal + 1 or position == index + 1:
+            return position
+    return None
+
+
+def _hangs_under(entry: Entry, previous: Entry, last: Entry, marker: Marker) -> bool:
+    if entry.role is Role.STEP and (entry.marker and entry.marker.kind is marker.kind):
+        return False
+    if entry.unit == previous.unit or _is_broken(previous, entry):
+        return True
+    if entry.role is Role.ITEM and (not marker.ordinal or ends_with_colon(previous.text)):
+        return True
+    if entry.page != last.page or _is_new_column(last, entry):
+        return entry.role is Role.ITEM and previous.role is Role.ITEM
+    return entry.box[0] > last.box[0] + INDENT_POINTS and entry.box[0] < last.box[2]
