@@ -10,6 +10,7 @@ from manualqa.schemas.regions import Box
 ICON = "[icon]"
 # Stands for a hyphen at a line's end, until the manual's vocabulary shows whether the word keeps it.
 BREAK_HYPHEN = "\u00ad"
+REGULAR_WEIGHT = 400
 
 
 class Style(NamedTuple):
@@ -28,6 +29,8 @@ class Paragraph:
     marker: Marker | None
     # The shaded or framed area that it is printed in.
     panel: Box | None
+    # A running header that was kept, on the first page that has it, as its chapter's title.
+    opens_chapter: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,6 +26,7 @@ class Marker(NamedTuple):
 _OPENING = re.compile(
     rf"(?P<bullet>[{BULLETS}])|(?P<dash>[{re.escape(DASHES)}])\s|(?P<circled>[{CIRCLED}])"
     r"|(?:(?i:step|schritt|étape|paso|passo|stap)\s?(?P<step>\d{1,2})\b(?!\.\d))"
+    r"|[A-Z]?\d{1,2}-(?P<substep>\d{1,2})(?:[.)]\s|\s?—)"
     r"|[(（]?(?P<number>\d{1,2})(?:\s?[.)](?:\s|$|(?=[^\W\d_]{2}))|[）、．](?!\d))"
     r"|\(?(?P<letter>[a-z]|[A-H])[.)](?:\s|$)"
 )

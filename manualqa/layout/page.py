@@ -13,6 +13,7 @@ from manualqa.layout.segment.joining import join_fragments, join_running_text
 from manualqa.layout.segment.paragraphs import gather_paragraphs
 from manualqa.layout.segment.reading_order import in_reading_order
 from manualqa.layout.segment.ruled_tables import find_ruled_tables
+from manualqa.layout.segment.step_numbers import attach_step_numbers
 from manualqa.layout.segment.unruled_tables import find_unruled_tables
 from manualqa.layout.source.content import read_content
 from manualqa.layout.source.lines import body_size
@@ -39,8 +40,9 @@ def read_page(document: pymupdf.Document, number: int) -> PageDraft:
     pictures = find_pictures(artwork, drawings, lines, [table.box for table in ruled])
     unruled, lines = find_unruled_tables(lines, [picture.box for picture in pictures])
 
-    paragraphs = gather_paragraphs(lines, edges.horizontal, [panel.box for panel in artwork.panels])
-    figures, paragraphs = attach_callouts(pictures, paragraphs, size)
+    paragraphs = gather_paragraphs(lines, edges.horizontal, [panel.box for panel in artwork.panels], size)
+    paragraphs = attach_step_numbers(paragraphs, [picture.box for picture in pictures])
+    figures, paragraphs = attach_callouts(pictures, paragraphs, size, frame.size[1])
     return PageDraft(
         number, frame, tuple(in_reading_order([*paragraphs, *ruled, *unruled, *figures])), used_ocr
     )

@@ -7,6 +7,7 @@ from manualqa.layout.drafts import BREAK_HYPHEN, ICON
 # Scripts that put no spaces between words: Thai, kana, Han and their punctuation.
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _SENTENCE_END = re.compile(r"[.!?。！？।؟][\"'”’»)\]）]*$")
+_OPEN_END = re.compile(rf"(?:[,、，{BREAK_HYPHEN}]|\b(?:the|an?|of|to|and|or|with))$")
 _HYPHEN_END = re.compile(rf"[^\W\d_][-‐{BREAK_HYPHEN}]$")
 UNSPACED_CHARACTERS_PER_WORD = 2
 
@@ -23,7 +24,7 @@ def runs_on(before: str, after: str) -> bool:
     """Whether `after` plainly goes on with the sentence that `before` leaves open."""
     if ends_sentence(before) or ends_with_colon(before):
         return False
-    return after[:1].islower() or before.endswith((",", "、", "，", BREAK_HYPHEN))
+    return after[:1].islower() or bool(_OPEN_END.search(before[-6:]))
 
 
 def count_words(text: str) -> int:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from manualqa.layout.geometry import area, cluster, contains, height, holds_centre, width
-from manualqa.layout.source.lines import Line
+from manualqa.layout.source.lines import LETTERING_RATIO, Line, body_size
 from manualqa.layout.source.marks import Mark, Paint
 from manualqa.schemas.regions import Box
 
@@ -36,6 +36,7 @@ class Artwork(NamedTuple):
 def sort_marks(marks: list[Mark], lines: list[Line], page_size: tuple[float, float]) -> Artwork:
     page_width, page_height = page_size
     margin = MARGIN_SHARE * min(page_size)
+    lines = without_lettering(lines)
     panels, straight, free = [], [], []
     for mark in marks:
         x0, y0, x1, y1 = mark.box
@@ -61,7 +62,20 @@ def sort_marks(marks: list[Mark], lines: list[Line], page_size: tuple[float, flo
             free.append(mark)
     groups = cluster([mark.box for mark in free], DRAWING_REACH_POINTS)
     drawings = [Drawing(box, [free[index] for index in members]) for box, members in groups]
-    return Artwork(panels, straight, [d for d in drawings if any(m.paint is not Paint.RULE for m in d.marks)])
+    return Artwork(panels, straight, list(filter(_is_drawn, drawings)))
+
+
+def _is_drawn(drawing: Drawing) -> bool:
+    """Dashes and slivers of cell shading are no drawing, though a small square may be a bullet."""
+    solid = [mark for mark in drawing.marks if mark.paint is not Paint.RULE]
+    if len(solid) == 1 and solid[0].paint is Paint.FILL:
+        return 0.8 < width(drawing.box) / max(height(drawing.box), 0.1) < 1.25
+    return bool(solid)
+
+
+def without_lettering(lines: list[Line]) -> list[Line]:
+    smallest = LETTERING_RATIO * body_size(lines)
+    return [line for line in lines if line.style.size >= smallest]
 
 
 def is_panel(box: Box, lines: list[Line]) -> bool:

@@ -16,8 +16,14 @@ from manualqa.layout.geometry import (
     union,
     width,
 )
-from manualqa.layout.segment.artwork import DRAWING_REACH_POINTS, Artwork, Drawing, is_panel
-from manualqa.layout.source.lines import Line
+from manualqa.layout.segment.artwork import (
+    DRAWING_REACH_POINTS,
+    Artwork,
+    Drawing,
+    is_panel,
+    without_lettering,
+)
+from manualqa.layout.source.lines import Line, body_size
 from manualqa.layout.source.marks import Mark, Paint
 from manualqa.schemas.regions import Box
 
@@ -25,7 +31,11 @@ MIN_SIDE_POINTS = 14.0
 MIN_AREA_POINTS = 1100.0
 # Parts this close together are one figure, unless text or a page gutter comes between them.
 SIDE_BY_SIDE_POINTS = 26.0
-STACKED_POINTS = 13.0
+STACKED_POINTS = 12.0
+# Parts whose edges line up were placed as a set, and may stand further apart.
+ALIGNED_POINTS = 4.0
+ALIGNED_ROW_POINTS = 90.0
+ALIGNED_STACK_POINTS = 20.0
 SMALL_PART_POINTS = 9.0
 COLUMN_TEXT_POINTS = 30.0
 # A diagram of nothing but boxes and lines has at least this many.
@@ -54,17 +64,21 @@ def find_pictures(
 
     panels = set(artwork.panels)
     straight = [m for m in artwork.straight if m not in panels and not m.is_white and not in_table(m.box)]
-    prose = [line.box for line in lines if line.is_prose]
+    text = without_lettering(lines)
+    lettering = [line.box for line in set(lines).difference(text)]
+    prose = [line.box for line in text if line.is_prose]
     parts = [
         Picture(d.box, d.marks)
         for d in drawings
-        if not is_panel(d.box, lines) or len(d.marks) > MIN_DIAGRAM_MARKS
+        if not is_panel(d.box, text) or len(d.marks) > MIN_DIAGRAM_MARKS
     ]
     parts = [part for part in parts if _is_large(part.box) or not in_table(part.box)]
     loose = []
     for box, members in cluster([mark.box for mark in straight], DRAWING_REACH_POINTS):
         marks = [straight[index] for index in members]
-        has_drawing = any(_is_large(part.box) and touches(box, part.box, -1) for part in parts)
+        is_solid = any(mark.paint is Paint.FILL and _is_large(mark.box) for mark in marks)
+        has_drawing = any((is_solid or _is_large(part.box)) and touches(box, part.box, -1) for part in parts)
+        has_drawing = has_drawing or (is_solid and any(contains(box, line) for line in lettering))
         if (
             _is_large(box)
             and (has_drawing or len(marks) >= MIN_DIAGRAM_MARKS)
@@ -77,7 +91,13 @@ def find_pictures(
     pictures = [part for part in parts if _is_large(part.box)]
     for mark in loose:
         _attach(mark, pictures, prose)
-    merged = _merge(pictures + [part for part in parts if not _is_large(part.box)], prose, tables)
+    size = body_size(lines)
+    titles = [
+        line.box
+        for line in lines
+        if line.style.weight > 500 and line.style.size >= size and len(line.words) > 1
+    ]
+    merged = _merge(pictures + [part for part in parts if not _is_large(part.box)], prose + titles, tables)
     return [picture for picture in merged if _is_large(picture.box)]
 
 
@@ -122,13 +142,23 @@ def _merge(pictures: list[Picture], prose: list[Box], tables: list[Box]) -> list
 
 
 def _belong_together(a: Box, b: Box, prose: list[Box], tables: list[Box]) -> bool:
-    if not touches(a, b, SIDE_BY_SIDE_POINTS):
+    if not touches(a, b, ALIGNED_ROW_POINTS):
         return False
     if area(intersection(a, b)) > min(area(a), area(b)) / 2:
         return True
     if _is_large(a) and _is_large(b):
         beside = gap_y(a, b) < -min(height(a), height(b)) / 3
-        if not (beside or distance(a, b) < STACKED_POINTS):
+        if beside:
+            reach = (
+                ALIGNED_ROW_POINTS
+                if max(abs(a[1] - b[1]), abs(a[3] - b[3])) < ALIGNED_POINTS
+                else SIDE_BY_SIDE_POINTS
+            )
+        else:
+            reach = ALIGNED_STACK_POINTS if abs(a[0] - b[0]) < ALIGNED_POINTS else STACKED_POINTS
+        if distance(a, b) > reach:
+            return False
+        if gap_y(a, b) > 0 and _have_own_rows(a, b, prose):
             return False
         if gap_x(a, b) > 0 and _has_own_column(a, b, prose) and _has_own_column(b, a, prose):
             return False
@@ -137,6 +167,14 @@ def _belong_together(a: Box, b: Box, prose: list[Box], tables: list[Box]) -> boo
     if any(holds_centre(table, a) or holds_centre(table, b) for table in tables):
         return distance(a, b) < DRAWING_REACH_POINTS
     return not _swallows(union((a, b)), [a, b], prose + tables)
+
+
+def _have_own_rows(a: Box, b: Box, prose: list[Box]) -> bool:
+    """Whether each of two stacked pictures has its own text beside it, with a break between the texts."""
+    beside = [line for line in prose if 0 < gap_x(line, a) < COLUMN_TEXT_POINTS]
+    seam = (a[0], min(a[3], b[3]), a[2], max(a[1], b[1]))
+    is_broken = all(gap_y(line, seam) > height(line) / 2 for line in beside)
+    return is_broken and all(any(gap_y(line, box) < 0 for line in beside) for box in (a, b))
 
 
 def _has_own_column(box: Box, neighbour: Box, prose: list[Box]) -> bool:

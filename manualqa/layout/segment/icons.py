@@ -1,9 +1,10 @@
 """Small drawings that are part of a line of text: buttons, bullets, and the rings around numbers."""
 
 from manualqa.layout.drafts import ICON
-from manualqa.layout.geometry import centre_x, gap_x, gap_y, height, holds_centre, width
+from manualqa.layout.geometry import centre_x, centre_y, gap_x, gap_y, height, holds_centre, width
 from manualqa.layout.markers import circled
 from manualqa.layout.segment.artwork import Drawing
+from manualqa.layout.segment.joining import level_with
 from manualqa.layout.source.lines import ASCENT_EMS, DESCENT_EMS, Line, Word
 from manualqa.schemas.regions import Box
 
@@ -56,16 +57,14 @@ def _place(box: Box, lines: list[Line]) -> bool:
         return False
     before = [line for line in near if line.box[0] < centre_x(box)]
     # An icon in a sentence belongs to the line through its middle; one in the margin, to the top line.
-    host = (
-        min(before, key=lambda line: gap_y(box, line.box))
-        if before
-        else min(near, key=lambda line: line.box[1])
-    )
+    host = min(near, key=lambda line: line.box[1])
+    if before:
+        host = max(before, key=lambda line: (line.box[1] < centre_y(box) < line.box[3], line.box[0]))
     if host in is_dot and before and len(near) == 1 and box[0] > host.box[2]:
         return False
     words = [*host.words, icon_word(box, host, "•" if host in is_dot and not before else ICON)]
     for other in near:
-        if other is not host and before and other.box[0] > box[0] and abs(other.baseline - host.baseline) < 1:
+        if other is not host and before and other.box[0] > box[0] and level_with(host, other):
             words += other.words
             lines.remove(other)
     words.sort(key=lambda word: centre_x(word.box))

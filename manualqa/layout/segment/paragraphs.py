@@ -15,12 +15,15 @@ from manualqa.schemas.regions import Box
 DEFAULT_LEADING_EMS = 1.35
 MAX_LEADING_EMS = 2.1
 LEADING_SLACK = 1.14
+RUN_ON_LEADING_SLACK = 1.4
 SAME_SIZE_RATIO = 1.09
+TITLE_SIZE_RATIO = 1.2
 ALIGNED_EMS = 0.5
 MAX_INDENT_EMS = 4.0
 NUMBER_GAP_EMS = 0.55
 # A line this short is a label or a list entry, unless the sentence plainly runs on.
 MIN_COLUMN_EMS = 9.0
+LONG_LINE_EMS = 25.0
 
 _CONTENTS_LEADER = re.compile(r"[.…·_]\s?[.…·_]\s?[.…·_]\s*[\divx]+$")
 
@@ -32,7 +35,9 @@ class _Open:
     right: float
 
 
-def gather_paragraphs(lines: list[Line], rules: list[Edge], panels: list[Box]) -> list[Paragraph]:
+def gather_paragraphs(
+    lines: list[Line], rules: list[Edge], panels: list[Box], body_size: float
+) -> list[Paragraph]:
     upright = sorted((line for line in lines if not line.turns), key=lambda line: line.baseline)
     above = _lines_above(upright)
     leading = _usual_leading(above)
@@ -41,7 +46,14 @@ def gather_paragraphs(lines: list[Line], rules: list[Edge], panels: list[Box]) -
     for line in upright:
         marker, previous = _marker(line), above.get(line)
         group = homes[previous] if previous else None
-        if group and group.lines[-1] is previous and _continues(group, line, marker, leading):
+        if (
+            group
+            and group.lines[-1] is previous
+            and (
+                _continues(group, line, marker, leading)
+                or (not marker and _continues_title(group.lines[-1], line, body_size))
+            )
+        ):
             if not any(
                 previous.baseline < rule.at < line.baseline - line.style.size / 2
                 and rule.covers(centre_x(line.box))
@@ -98,14 +110,15 @@ def _continues(group: _Open, line: Line, marker: Marker | None, leading: dict[fl
     first, last, size = group.lines[0], group.lines[-1], line.style.size
     if max(size, last.style.size) > SAME_SIZE_RATIO * min(size, last.style.size):
         return False
+    closed = ends_sentence(last.text) or ends_with_colon(last.text)
     running = runs_on(last.text, line.text)
     drop_ems = (line.baseline - last.baseline) / size
     if drop_ems > LEADING_SLACK * leading.get(size, DEFAULT_LEADING_EMS) and not (
-        running and len(group.lines) == 1
+        len(group.lines) == 1
+        and (running or (size not in leading and not closed and width(last.box) > LONG_LINE_EMS * size))
     ):
-        if not running or drop_ems > LEADING_SLACK * (last.baseline - group.lines[-2].baseline) / size:
+        if not running or drop_ems > RUN_ON_LEADING_SLACK * (last.baseline - group.lines[-2].baseline) / size:
             return False
-    closed = ends_sentence(last.text) or ends_with_colon(last.text)
     # A line is full if the next one's first word would not have fitted on it.
     right = max(group.right, line.box[2], first.box[0] + MIN_COLUMN_EMS * size)
     full = last.box[2] + min(width(line.words[0].box), MAX_INDENT_EMS * 2 * size) + size > right
@@ -144,6 +157,15 @@ def _continues(group: _Open, line: Line, marker: Marker | None, leading: dict[fl
         len(group.lines) == 1 and (indent_ems < 0 or not closed) and abs(indent_ems) < MAX_INDENT_EMS
     )
     return aligned and full
+
+
+def _continues_title(last: Line, line: Line, body_size: float) -> bool:
+    """A title is broken where it reads best, however short that leaves its first line."""
+    is_title = line.style == last.style and line.style.size > TITLE_SIZE_RATIO * body_size
+    close = line.baseline - last.baseline < DEFAULT_LEADING_EMS * line.style.size
+    return (
+        is_title and close and not ends_sentence(last.text) and not _CONTENTS_LEADER.search(last.text[-16:])
+    )
 
 
 def _is_label(line: Line) -> bool:

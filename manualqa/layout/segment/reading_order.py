@@ -74,7 +74,7 @@ def _runs_of_columns(strips: list[list[Block]]) -> list[list[list[Block]]]:
             continue
         runs.append([strip])
         # A short title under the columns belongs to the full-width matter that follows it.
-        while len(runs) > 1 and len(runs[-2]) > 1 and _is_title(runs[-2][-1]):
+        while len(runs) > 1 and len(runs[-2]) > 1 and _is_title(runs[-2][-1], runs[-2][-2]):
             runs.insert(-1, [runs[-2].pop()])
         blocks = list(strip)
     return runs
@@ -90,16 +90,15 @@ def _shares_columns(blocks: list[Block], strip: list[Block]) -> bool:
     if own:
         return any(start < own_end and own_start < end for start, end in shared for own_start, own_end in own)
     # A title at the top right comes before the left column, but a figure there may start the right one.
-    return bool(_gutters(strip)) and (hull[2] <= shared[0][0] or not _is_title(blocks))
+    return bool(_gutters(strip)) and (hull[2] <= shared[0][0] or not _is_title(blocks, strip))
 
 
-def _is_title(blocks: list[Block]) -> bool:
-    return (
-        len(blocks) == 1
-        and isinstance(blocks[0], Paragraph)
-        and _is_short(blocks[0])
-        and not blocks[0].marker
-    )
+def _is_title(blocks: list[Block], adjoining: list[Block]) -> bool:
+    """A short line on its own, unless it is an entry of the adjoining list."""
+    if len(blocks) > 1 or not isinstance(title := blocks[0], Paragraph) or not _is_short(title):
+        return False
+    kinds = {block.marker.kind for block in adjoining if isinstance(block, Paragraph) and block.marker}
+    return not title.marker or title.marker.kind not in kinds
 
 
 def _is_short(paragraph: Paragraph) -> bool:

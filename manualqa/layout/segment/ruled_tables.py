@@ -5,12 +5,21 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from manualqa.layout.drafts import ICON, Table
-from manualqa.layout.geometry import area, centre_y, contains, gutters, height, holds_centre, touches
+from manualqa.layout.geometry import (
+    area,
+    centre_y,
+    contains,
+    gutters,
+    height,
+    holds_centre,
+    intersection,
+    touches,
+)
 from manualqa.layout.segment.artwork import Drawing
 from manualqa.layout.segment.edges import Edge, Edges
 from manualqa.layout.segment.joining import is_bare_marker, join_running_text, printed_rows
 from manualqa.layout.segment.table_grid import SNAP_POINTS, read_grid
-from manualqa.layout.source.lines import Line, Word
+from manualqa.layout.source.lines import Line, Word, body_size
 from manualqa.schemas.regions import Box
 
 MIN_TABLE_POINTS = 60.0
@@ -23,6 +32,8 @@ PAGE_COLUMN_LINES = 10
 OPEN_ROW_EMS = 1.6
 CELL_ICON_POINTS = 45.0
 MAX_PICTURE_SHARE = 0.4
+# Smaller type is the lettering on a drawn keypad or connector panel.
+MIN_TYPE_POINTS = 4.2
 
 
 class _Kind(Enum):
@@ -35,7 +46,8 @@ class _Band(NamedTuple):
     box: Box
     kind: _Kind
     lines: list[Line]
-    walled: bool  # by an edge at either side
+    walled: bool  # by any vertical edge
+    divided: bool  # by a vertical edge inside it
 
 
 def find_ruled_tables(
@@ -55,7 +67,8 @@ def find_ruled_tables(
                 continue
             inside = [line for line in lines if holds_centre(box, line.box)]
             pictures = [drawing.box for drawing in drawings if holds_centre(box, drawing.box)]
-            if sum(map(area, pictures)) > MAX_PICTURE_SHARE * area(box) or not inside:
+            pictured = sum(area(intersection(box, drawing.box)) for drawing in drawings)
+            if pictured > MAX_PICTURE_SHARE * area(box) or body_size(inside) < MIN_TYPE_POINTS or not inside:
                 continue
             icons = [_icon_line(picture, inside) for picture in pictures if _is_icon(picture, inside)]
             if table := read_grid(box, inside + icons, edges):
@@ -116,7 +129,7 @@ def _band(box: Box, lines: list[Line], walls: list[Edge], drawings: list[Drawing
             kind = _Kind.COLUMNS
         else:
             kind = _Kind.SPANNING if walled or len(inside) <= MAX_SPANNING_LINES else _Kind.OUTSIDE
-    return _Band(box, kind, inside, walled or bool(inner))
+    return _Band(box, kind, inside, bool(crossing), bool(inner))
 
 
 def _opens_list_entry(line: Line) -> bool:
@@ -145,7 +158,7 @@ def _trimmed(run: list[_Band]) -> list[_Band]:
 
     rows = [index for index, band in enumerate(run) if is_row(band)]
     split = [band for band in run if band.kind is _Kind.COLUMNS]
-    if not split or (len(split) == 1 and not split[0].walled):
+    if not split or (len(split) == 1 and not split[0].divided):
         return []
     return run[rows[0] : rows[-1] + 1]
 

@@ -1,6 +1,7 @@
 """The rows, columns and spanning cells of a ruled table."""
 
 from bisect import bisect
+from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -183,7 +184,7 @@ def _rows(
             line
         )
     texts = {owner: cell_text(cell) for owner, cell in members.items()}
-    rows = []
+    rows: list[Row] = []
     for row, (top, bottom) in enumerate(pairwise(ys)):
         cells, own = [], []
         for owner, group in groupby(range(len(xs) - 1), lambda column: owners[row, column]):  # noqa: B023
@@ -191,11 +192,26 @@ def _rows(
                 columns = list(group)
                 cells.append(Cell(texts[owner], range(columns[0], columns[-1] + 1), carried=owner[0] < row))
                 own += [members[owner]] if owner[0] == row else []
-        if own:
+        if (
+            rows
+            and len(own) == 1
+            and len(cells) > 1
+            and not cells[-1].carried
+            and len(cells) == len(rows[-1].cells)
+        ):
+            # Only the last column is divided, so this is one more remark on the same case.
+            last = rows[-1].cells[-1]
+            remarks = last._replace(text=f"{last.text} {cells[-1].text}")
+            rows[-1] = replace(
+                rows[-1], box=(*rows[-1].box[:3], bottom), cells=(*rows[-1].cells[:-1], remarks)
+            )
+        elif own:
             shading = [fill.colour for fill in edges.fills if holds_centre(fill.box, own[-1][0].box)]
             rows.append(
                 Row(
                     (xs[0], top, xs[-1], bottom), tuple(cells), look_of(own, shading[-1] if shading else None)
                 )
             )
+        elif cells and rows:
+            rows[-1] = replace(rows[-1], box=(*rows[-1].box[:3], bottom))
     return rows

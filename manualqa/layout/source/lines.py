@@ -1,6 +1,6 @@
 """Words, and the runs of them that share a baseline with no wide gap."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from manualqa.layout.drafts import ICON, Style
@@ -14,6 +14,9 @@ DESCENT_EMS = 0.24
 # A line is bold or coloured only if nearly all of it is.
 UNIFORM_SHARE = 0.85
 PROSE_WORDS = 5
+MAX_BODY_POINTS = 11.0
+# Type this much smaller than the page's text is lettering inside a picture.
+LETTERING_RATIO = 0.62
 
 
 class Word(NamedTuple):
@@ -55,7 +58,9 @@ def _prevailing_style(words: list[Word], likely: Style) -> Style:
     if all(word.style is likely for word in words):
         return likely
     letters: Counter[Style] = Counter()
-    for word in words:
+    # A title's afterthought, such as "(if fitted)", is often in plainer type.
+    opening = (index for index, word in enumerate(words) if index and word.text[0] == "(")
+    for word in words[: next(opening, None)] if words[-1].text[-1] == ")" else words:
         if word.text != ICON:
             letters[word.style] += sum(map(str.isalpha, word.text))
     if not letters.total():
@@ -69,7 +74,8 @@ def _prevailing_style(words: list[Word], likely: Style) -> Style:
 
 def body_size(lines: list[Line]) -> float:
     """The type size that most of the page's text has, in points."""
-    sizes: Counter[float] = Counter()
+    sizes: dict[float, float] = defaultdict(float)
     for line in lines:
-        sizes[line.style.size] += len(line.text)
-    return sizes.most_common(1)[0][0] if sizes else 10.0
+        # By area, lest the fine print in a screenshot outvote the text; a title's size counts only so far.
+        sizes[line.style.size] += len(line.text) * min(line.style.size, MAX_BODY_POINTS) ** 2
+    return max(sizes, key=sizes.__getitem__, default=MAX_BODY_POINTS)

@@ -1,5 +1,6 @@
 """Everything painted on a page other than text, as clipped boxes in painting order."""
 
+import math
 import re
 from enum import Enum, auto
 from functools import lru_cache
@@ -20,6 +21,7 @@ WHITE_LEVEL = 250
 WHITE = 0xFFFFFF
 
 _FLAGS = pymupdf.TEXT_CLIP | pymupdf.TEXT_COLLECT_VECTORS | pymupdf.TEXT_PRESERVE_IMAGES
+_THINNED = -1.0  # no real mitre limit is negative
 _VECTOR = re.compile(r"<vector (\w+), color: #(\w+), alpha: (\d+), is-rect: (\w+)")
 _IMAGE = re.compile(r"width: (\d+), height: (\d+)")
 
@@ -62,6 +64,7 @@ def read_painting(display_list: pymupdf.DisplayList, number: int) -> Painting:
     page_area = display_list.rect.get_area()
     # The dictionary form would decode every image; this form only describes them.
     blocks = pymupdf.TextPage(display_list.get_textpage(_FLAGS)).extractBLOCKS()
+    survey.restore_strokes()
     painting, characters = Painting([], []), 0
     for x0, y0, x1, y1, description, order, kind in blocks:
         box = x0, y0, x1, y1
@@ -107,14 +110,21 @@ class _Survey(mupdf.FzDevice2):
         self.use_virtual_stroke_path()
         self.use_virtual_fill_image()
         self.use_virtual_fill_image_mask()
+        self._originals: list[tuple[Any, float, int, float]] = []
         self.largest_image_pixels = 0
         self.see_through_sizes: set[tuple[int, int]] = set()
 
     def stroke_path(self, *arguments: Any) -> None:
-        # MuPDF pads a mitred stroke's box by twenty line widths, and a rounded one's by half of one.
-        # The display list owns its stroke states, so the document and its crops do not change.
-        _context, _path, stroke, *_ = arguments
-        stroke.linejoin = mupdf.FZ_LINEJOIN_ROUND
+        """MuPDF pads a stroke's box by up to twenty line widths, and before scaling; so thin it for now."""
+        _context, _path, stroke, matrix, *_ = arguments
+        if stroke.miterlimit != _THINNED:  # strokes share their states
+            self._originals.append((stroke, stroke.linewidth, stroke.linejoin, stroke.miterlimit))
+            stroke.linewidth *= min(1.0, math.hypot(matrix.a, matrix.b)) / 2
+            stroke.linejoin, stroke.miterlimit = mupdf.FZ_LINEJOIN_ROUND, _THINNED
+
+    def restore_strokes(self) -> None:
+        for stroke, *original in self._originals:
+            stroke.linewidth, stroke.linejoin, stroke.miterlimit = original
 
     def fill_image(self, *arguments: Any) -> None:
         _context, image, _matrix, alpha, _ = arguments

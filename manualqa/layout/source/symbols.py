@@ -19,7 +19,6 @@ _TEXT_FONT = re.compile(
     re.IGNORECASE,
 )
 _PRIVATE = re.compile(r"[\ue000-\uf8ff\ufffd]")
-_REPEATED_BULLET = re.compile(rf"^([{BULLETS}–])\1$")
 # Word processors move a symbol font's own codes to U+F000 and up.
 _PRIVATE_CODES = {
     "symbol": str.maketrans(
@@ -60,11 +59,10 @@ def read_symbols(lines: list[Line]) -> list[Line]:
 
 
 def _decoded(word: Word) -> str:
-    text = _REPEATED_BULLET.sub(r"\1", word.text)
     for name, codes in _PRIVATE_CODES.items():
         if name in word.style.font.lower():
-            return text.translate(codes).strip()
-    return text
+            return word.text.translate(codes).strip()
+    return word.text
 
 
 def _symbol_fonts(lines: list[Line]) -> set[str]:

@@ -57,6 +57,8 @@ def _runs_of_words(spans: list[dict[str, Any]], turns: int | None) -> Iterator[l
         text = "".join([character["c"] for character in characters])
         for match in _WORD.finditer(text):
             start, end = match.span()
+            if end - start > 1 and text[start] == text[start + 1] and turns == 0:
+                start += _is_echo(characters[start], characters[start + 1])
             first, last = characters[start]["bbox"], characters[end - 1]["bbox"]
             if turns == 0 and first[0] <= last[0]:
                 baseline = characters[start]["origin"][1]
@@ -66,11 +68,16 @@ def _runs_of_words(spans: list[dict[str, Any]], turns: int | None) -> Iterator[l
             if words and distance(words[-1].box, box) > WIDE_GAP_EMS * size:
                 yield words
                 words = []
-            letters = match[0] if match[0].isascii() else match[0].translate(_LIGATURES)
-            words.append(Word(box, letters, style, after_space or start > 0))
+            letters = text[start:end] if text.isascii() else text[start:end].translate(_LIGATURES)
+            words.append(Word(box, letters, style, after_space or match.start() > 0))
         after_space = not _WORD.match(text[-1])
     if words:
         yield words
+
+
+def _is_echo(first: dict[str, Any], second: dict[str, Any]) -> bool:
+    """A bullet with replacement text is reported twice, the second time to the left of the first."""
+    return second["bbox"][0] < first["bbox"][0] and unicodedata.bidirectional(first["c"]) not in ("R", "AL")
 
 
 @lru_cache(maxsize=1024)

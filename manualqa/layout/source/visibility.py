@@ -16,6 +16,8 @@ from manualqa.schemas.regions import Box
 MIN_COVER_POINTS = 4.0
 # Out of 255, in the channel that differs most.
 MIN_CONTRAST = 12
+# Of the pixels in a word's box; its letters ink a fifth or more.
+MAX_TRACE_SHARE = 0.05
 PIXELS_PER_POINT = 1.5
 SCAN_IMAGE_SHARE = 0.5
 _SOLID = (Paint.FILL, Paint.SHAPE, Paint.IMAGE)
@@ -102,18 +104,20 @@ def _blends_in(word: Word, grounds: list[Mark], backdrops: list[Mark]) -> bool:
 
 
 def _without_effect(display_list: pymupdf.DisplayList, words: list[Word]) -> set[Word]:
-    """The words whose removal changes no pixel."""
+    """The words whose removal changes next to no pixel."""
     region = grown(union(word.box for word in words), 1)
     shown, culled = (_Picture(display_list, region, with_text=flag) for flag in (True, False))
-    hidden = set()
-    for word in words:
-        # The rim of a word's box may hold the tails of visible neighbours.
-        core = grown(word.box, -min(word.box[2] - word.box[0], word.box[3] - word.box[1]) / 5)
-        if np.abs(shown.at(core).astype(np.int16) - culled.at(core)).max(initial=0) < MIN_CONTRAST:
-            inked = np.abs(shown.at(word.box).astype(np.int16) - culled.at(word.box)).max(initial=0)
-            if any(map(str.isalnum, word.text)) or inked < MIN_CONTRAST:
-                hidden.add(word)
-    return hidden
+    return {word for word in words if _changed_share(shown.at(word.box), culled.at(word.box)) <= _trace(word)}
+
+
+def _changed_share(before: NDArray[np.uint8], after: NDArray[np.uint8]) -> float:
+    changed = np.abs(before.astype(np.int16) - after).max(axis=2) >= MIN_CONTRAST
+    return float(changed.mean()) if changed.size else 0.0
+
+
+def _trace(word: Word) -> float:
+    """The tips of covered letters, or the tails of visible neighbours, may show; a full stop is no more."""
+    return MAX_TRACE_SHARE if any(map(str.isalnum, word.text)) else 0.0
 
 
 class _Picture:

@@ -14,11 +14,13 @@ from manualqa.schemas.regions import Label, Role
 
 CAPTION_POINTS = 45.0
 BESIDE_POINTS = 45.0
+OVERLAP_POINTS = 4.0
 MAX_LEGEND_WORDS = 6
 MIN_KEYS = 3
 LEGEND_PAGES = 2
 
 _KEY = re.compile(r"\(?(\d{1,2}|[A-Za-z])[.)]?")
+_CITED_KEY = re.compile(r"[(\[](\d{1,2}|[A-Za-z])[)\]]")
 _POINTS_AT_FIGURE = re.compile(
     r"\b(?:as (?:shown|illustrated|pictured)|(?:figure|picture|illustration|diagram|image|drawing|photo)s? "
     r"(?:above|below|on the|at the|to the)|(?:see|in|to) the (?:following )?(?:figure|picture|illustration|diagram|drawing))",
@@ -37,7 +39,11 @@ def link_figures(entries: list[Entry]) -> None:
     for number, figure in enumerate(entries):
         if figure.is_figure:
             neighbours = [entries[other] for other in pages[figure.page] if not entries[other].is_figure]
-            texts = _legend(entries, number, units) + _overlaid(figure, neighbours)
+            texts = (
+                _legend(entries, number, units)
+                + _overlaid(figure, neighbours)
+                + _citing_keys(figure, neighbours)
+            )
             if number not in referenced and not any(entry.is_row for entry in texts):
                 beside = _beside(figure, neighbours)
                 texts += beside or _in_flow(entries, number, units)
@@ -91,8 +97,19 @@ def _link_references(entries: list[Entry], captioned: dict[str, list[int]]) -> s
 
 
 def _key(text: str) -> str:
-    match = _KEY.fullmatch(unicodedata.normalize("NFKC", text).strip(":"))
+    match = _KEY.fullmatch(unicodedata.normalize("NFKC", text).strip(":;"))
     return match[1] if match else ""
+
+
+def _keys(figure: Entry) -> set[str]:
+    return {key for word in figure.text.split() if (key := _key(word))}
+
+
+def _citing_keys(figure: Entry, neighbours: list[Entry]) -> list[Entry]:
+    """Text of the same section that cites the call-outs, as in "lift the lid (2) off the jug (3)"."""
+    keys = _keys(figure)
+    own = (entry for entry in neighbours if keys and entry.section == figure.section)
+    return [entry for entry in own if keys.intersection(_CITED_KEY.findall(entry.text, 1))]
 
 
 def _opening_key(entry: Entry) -> str:
@@ -103,7 +120,7 @@ def _opening_key(entry: Entry) -> str:
 def _legend(entries: list[Entry], number: int, units: dict[int, list[Entry]]) -> list[Entry]:
     """The first list or table after the figure, if its keys are the figure's call-outs or it only names things."""
     figure = entries[number]
-    keys = {key for word in figure.text.split() if (key := _key(word))}
+    keys = _keys(figure)
     for position in range(number + 1, min(len(entries), number + 2 * MIN_KEYS)):
         entry = entries[position]
         if entry.page > figure.page + LEGEND_PAGES or (entry.section != figure.section and not keys):
@@ -133,7 +150,8 @@ def _overlaid(figure: Entry, neighbours: list[Entry]) -> list[Entry]:
     return [
         entry
         for entry in neighbours
-        if holds_centre(figure.box, entry.box) or (entry.is_row and holds_centre(entry.box, figure.box))
+        if (entry.role is not Role.HEADING and distance(figure.box, entry.box) < -OVERLAP_POINTS)
+        or (entry.is_row and holds_centre(entry.box, figure.box))
     ]
 
 
@@ -149,7 +167,7 @@ def _beside(figure: Entry, neighbours: list[Entry]) -> list[Entry]:
     ]
     own_column = any(
         entry.role is not Role.CAPTION
-        and count_words(entry.text) > MAX_LEGEND_WORDS
+        and (entry.role is Role.STEP or count_words(entry.text) > MAX_LEGEND_WORDS)
         and gap_x(entry.box, figure.box) < 0
         and all(gap_x(entry.box, other.box) > 0 for other in level)
         and not holds_centre(figure.box, entry.box)

@@ -2,14 +2,17 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from enum import Enum, auto
+from itertools import pairwise
+from typing import NamedTuple
 
 from manualqa.layout.drafts import Block, Figure, PageDraft, Paragraph, Style
-from manualqa.layout.geometry import centre_x, centre_y, gap_y, height
+from manualqa.layout.geometry import centre_x, centre_y, distance, height, width
 from manualqa.layout.markers import opening_alert
-from manualqa.layout.sentences import comparable, count_words, ends_sentence, has_letters, without_icons
-from manualqa.layout.structure.headings import stands_out
+from manualqa.layout.sentences import comparable, count_words, ends_sentence, without_icons
+from manualqa.layout.structure.headings import is_display_type, stands_out
 
 # Shares of the page's height and width.
 BAND_SHARE = 0.13
@@ -17,136 +20,189 @@ SIDE_SHARE = 0.085
 SLOT_POINTS = 4.0
 MAX_WORDS = 20
 MIN_REPEATS = 3
-# A place holds furniture if this share of what is printed there repeats, on this share of the pages.
+# A slot holds furniture if this share of what is printed there repeats, on this share of the pages.
 REPEATING_SHARE = 0.5
 PAGES_SHARE = 0.2
+# A tab stands at least this far from the text.
+TAB_GAP_POINTS = 12.0
 
 _PAGE_NUMBER = re.compile(
-    r"\W*(?:(?i:page|seite|página|pagina|p\.)\s?)?(?:\w{1,2}\s?[-–]\s?)?(?:\d{1,4}|[ivx]{1,5})(?:\s?(?:/|of)\s?\d+)?\W*"
+    r"\W*(?:(?i:page|seite|página|pagina|p\.)\s?)?(?:\w{1,4}\s?[-–]\s?)?"
+    r"(?:\d{1,4}|[ivx]{1,5})(?:\s?(?:/|of)\s?\d+)?\W*"
 )
 _NUMBER = re.compile(r"\d{1,4}")
+_CONTINUED = re.compile(r"\W+cont(?:inued|'d|\.)\W*$", re.IGNORECASE)
 
-_Place = tuple[int, int]  # a draft's index and a block's
+
+class _Side(Enum):
+    TOP = auto()
+    BOTTOM = auto()
+    EDGE = auto()
+
+
+class _Slot(NamedTuple):
+    side: _Side
+    offset: int  # from that side, in steps of SLOT_POINTS
+    size: int
+
+
+class _Candidate(NamedTuple):
+    draft: PageDraft
+    block: Paragraph | Figure
+    slot: _Slot
+    # A running line has one of these in common with its copies on other pages.
+    signatures: frozenset[str]
 
 
 def without_furniture(drafts: Sequence[PageDraft], body: Style) -> list[PageDraft]:
-    slots: dict[tuple[str, int, int], list[_Place]] = defaultdict(list)
-    for index, draft in enumerate(drafts):
-        for position, block in enumerate(draft.blocks):
-            if slot := _slot(block, draft):
-                slots[slot].append((index, position))
-    dropped: set[_Place] = set()
-    for (side, at, size), places in slots.items():
+    slots: dict[_Slot, list[_Candidate]] = defaultdict(list)
+    first_printed: dict[str, int] = {}
+    for draft in drafts:
+        for block in draft.blocks:
+            if isinstance(block, Paragraph | Figure) and (slot := _slot(block, draft)):
+                slots[slot].append(_Candidate(draft, block, slot, _signatures(block, draft.number)))
+    dropped: set[int] = set()
+    titles: list[tuple[PageDraft, Paragraph]] = []
+    for slot, candidates in slots.items():
         # Positions wobble by a point or two, so the neighbouring slots count as evidence.
-        nearby = [place for step in (-1, 0, 1) for place in slots.get((side, at + step, size), ())]
-        dropped |= _furniture_among(places, nearby, drafts, body)
+        nearby = [c for step in (-1, 0, 1) for c in slots.get(slot._replace(offset=slot.offset + step), ())]
+        for draft, block, *_ in _furniture(candidates, nearby, len(drafts), body):
+            dropped.add(id(block))
+            if slot.side is _Side.TOP and isinstance(block, Paragraph) and stands_out(block.style, body):
+                titles.append((draft, block))
+    for draft in drafts:
+        for block in draft.blocks:
+            if isinstance(block, Paragraph) and id(block) not in dropped and stands_out(block.style, body):
+                first_printed.setdefault(_letters(block.text), draft.number)
+    for before, draft in pairwise(drafts):
+        dropped.update(map(id, _repeated_title(before, draft, dropped, body)))
+    openings = _chapter_openings(titles, first_printed, len(drafts), body)
+    kept: dict[int, Block] = {id(title): replace(title, opens_chapter=True) for title in openings}
+    dropped -= kept.keys()
     return [
-        replace(
-            draft,
-            blocks=tuple(b for position, b in enumerate(draft.blocks) if (index, position) not in dropped),
-        )
-        for index, draft in enumerate(drafts)
+        replace(draft, blocks=tuple(kept.get(id(b), b) for b in draft.blocks if id(b) not in dropped))
+        for draft in drafts
     ]
 
 
-def _slot(block: Block, draft: PageDraft) -> tuple[str, int, int] | None:
-    if isinstance(block, Paragraph) and count_words(block.text) <= MAX_WORDS:
-        size = round(block.style.size)
-    elif isinstance(block, Figure):
-        size = -round(height(block.box) / SLOT_POINTS)
-    else:
-        return None
+def _repeated_title(before: PageDraft, draft: PageDraft, dropped: set[int], body: Style) -> list[Block]:
+    """The title that a section of two or three pages prints again at the top of the next one."""
+    title = next((block for block in draft.blocks if id(block) not in dropped), None)
+    if not isinstance(title, Paragraph) or not stands_out(title.style, body) or opening_alert(title.text):
+        return []
+    level = (
+        block
+        for block in before.blocks
+        if isinstance(block, Paragraph) and abs(block.box[1] - title.box[1]) < 1
+    )
+    return (
+        [title] if _CONTINUED.search(title.text) or any(block.text == title.text for block in level) else []
+    )
+
+
+def _slot(block: Paragraph | Figure, draft: PageDraft) -> _Slot | None:
     page_width, page_height = draft.frame.size
     x0, y0, x1, y1 = block.box
-    if y1 < BAND_SHARE * page_height:
-        return "top", round(centre_y(block.box) / SLOT_POINTS), size
-    if y0 > (1 - BAND_SHARE) * page_height:
-        return "bottom", round((page_height - centre_y(block.box)) / SLOT_POINTS), size
-    if x1 < SIDE_SHARE * page_width or x0 > (1 - SIDE_SHARE) * page_width:
-        return "side", round(min(centre_x(block.box), page_width - centre_x(block.box)) / SLOT_POINTS), size
-    return None
+    from_edge = min(centre_x(block.box), page_width - centre_x(block.box))
+    if _is_sideways(block) and from_edge < BAND_SHARE * page_width:
+        side, offset = _Side.EDGE, from_edge
+    elif y1 < BAND_SHARE * page_height:
+        side, offset = _Side.TOP, centre_y(block.box)
+    elif y0 > (1 - BAND_SHARE) * page_height:
+        side, offset = _Side.BOTTOM, page_height - centre_y(block.box)
+    elif x1 < SIDE_SHARE * page_width or x0 > (1 - SIDE_SHARE) * page_width:
+        side, offset = _Side.EDGE, from_edge
+    else:
+        return None
+    if isinstance(block, Figure):
+        return _Slot(side, round(offset / SLOT_POINTS), -round(height(block.box) / SLOT_POINTS))
+    return (
+        _Slot(side, round(offset / SLOT_POINTS), round(block.style.size))
+        if count_words(block.text) <= MAX_WORDS
+        else None
+    )
 
 
-def _signature(block: Block, page: int) -> str:
-    """The same on every page for a running line, since a number in it keeps its distance from the page's."""
-    if not isinstance(block, Paragraph):
-        return f"figure at {round(block.box[0] / SLOT_POINTS)}"
-    if _PAGE_NUMBER.fullmatch(without_icons(block.text)):
-        return "page number"
-    if ends_sentence(block.text):
-        return block.text
-    numbers = list(_NUMBER.finditer(block.text))
-    nearest = min(numbers, key=lambda number: abs(int(number[0]) - page), default=None)
-    if nearest and (nearest.start() == 0 or nearest is numbers[-1] or len(numbers) == 2):
-        rest = block.text[: nearest.start()] + block.text[nearest.end() :]
-        if (
-            abs(int(nearest[0]) - page) <= max(page / 2, MAX_WORDS)
-            and not block.marker
-            or nearest.start() == 0
-        ):
-            return f"{comparable(rest)} {int(nearest[0]) - page}"
-    return comparable(block.text)
+def _is_sideways(block: Block) -> bool:
+    return (
+        isinstance(block, Paragraph)
+        and block.lines == 1
+        and height(block.box) > 2 * max(width(block.box), block.style.size)
+    )
 
 
-def _furniture_among(
-    places: list[_Place], nearby: list[_Place], drafts: Sequence[PageDraft], body: Style
-) -> set[_Place]:
-    blocks = {place: drafts[place[0]].blocks[place[1]] for place in nearby}
-    signatures = {place: _signature(block, drafts[place[0]].number) for place, block in blocks.items()}
-    pages_with = Counter(signature for _, signature in {(place[0], signatures[place]) for place in nearby})
-    texts = Counter(comparable(block.text) for block in blocks.values() if isinstance(block, Paragraph))
-    needed = min(MIN_REPEATS, max(2, len(drafts) - 1))
-    repeating = [
-        place
-        for place, block in blocks.items()
-        if pages_with[signatures[place]] >= 2
-        or (isinstance(block, Paragraph) and texts[comparable(block.text)] >= needed)
-    ]
-    pages = len({index for index, _ in repeating})
+def _is_page_number(block: Block) -> bool:
+    return isinstance(block, Paragraph) and bool(_PAGE_NUMBER.fullmatch(without_icons(block.text)))
+
+
+def _signatures(block: Paragraph | Figure, page: int) -> frozenset[str]:
+    if isinstance(block, Figure):
+        return frozenset([f"figure at {round(block.box[0] / SLOT_POINTS)}"])
+    if _is_page_number(block):
+        return frozenset(["page number"])
+    # A page number inside the line keeps its distance from the page's position.
+    numbers = [] if ends_sentence(block.text) else _NUMBER.finditer(block.text)
+    counted = (
+        f"{comparable(block.text[: n.start()] + block.text[n.end() :])} {int(n[0]) - page}" for n in numbers
+    )
+    return frozenset([comparable(block.text), *counted])
+
+
+def _furniture(
+    candidates: list[_Candidate], nearby: list[_Candidate], pages: int, body: Style
+) -> Iterator[_Candidate]:
+    pages_with = Counter(
+        signature for _, signature in {(c.draft.number, s) for c in nearby for s in c.signatures}
+    )
+    needed = min(MIN_REPEATS, max(2, pages - 1))
+    repeating = [c for c in nearby if max(pages_with[signature] for signature in c.signatures) > 1]
     # Pages that hold nothing else are a very short manual, not a run of blank pages.
-    accompanied = sum(len(drafts[index].blocks) > 1 for index, _ in repeating)
-    established = pages >= max(needed, PAGES_SHARE * len(drafts)) and min(
-        len(repeating), 2 * accompanied
-    ) >= REPEATING_SHARE * len(nearby)
-    dropped, last_title = set(), ""
-    for place in places:
-        block, draft = blocks[place], drafts[place[0]]
-        if signatures[place] == "page number" and _is_outermost(block, draft):
-            dropped.add(place)
-        elif established and not isinstance(block, Paragraph):
-            dropped.add(place)
-        elif established and isinstance(block, Paragraph) and not opening_alert(block.text):
-            repeats = pages_with[signatures[place]] >= needed
-            if not repeats and (ends_sentence(block.text) or not _is_outermost(block, draft)):
-                continue
-            # A running header set as a title names its chapter, so it stays where the chapter starts.
-            is_title = (
-                _slot_side(block, draft) == "top"
-                and stands_out(block.style, body)
-                and has_letters(block.text)
-            )
-            everywhere = texts[comparable(block.text)] > max(MIN_REPEATS, REPEATING_SHARE * len(drafts))
-            if not is_title or everywhere or comparable(block.text) == last_title:
-                dropped.add(place)
-            last_title = comparable(block.text) if is_title else last_title
-    return dropped
+    accompanied = sum(len(candidate.draft.blocks) > 1 for candidate in repeating)
+    established = len({candidate.draft.number for candidate in repeating}) >= max(needed, PAGES_SHARE * pages)
+    established = established and min(len(repeating), 2 * accompanied) >= REPEATING_SHARE * len(nearby)
+    for candidate in candidates:
+        block = candidate.block
+        repeats = max(pages_with[signature] for signature in candidate.signatures) >= needed
+        if isinstance(block, Figure):
+            is_furniture = established and repeats
+        elif candidate.slot.side is _Side.EDGE and _is_sideways(block):
+            is_furniture = repeats or _is_outermost(candidate)
+        elif opening_alert(block.text) and not is_display_type(block.style, body):
+            is_furniture = False
+        else:
+            # A one-page chapter has a running header that never repeats, but in the usual slot.
+            fits = _is_page_number(block) or (established and not ends_sentence(block.text))
+            is_furniture = (established and repeats) or (fits and _is_outermost(candidate))
+        if is_furniture:
+            yield candidate
 
 
-def _slot_side(block: Block, draft: PageDraft) -> str:
-    slot = _slot(block, draft)
-    return slot[0] if slot else ""
+def _is_outermost(candidate: _Candidate) -> bool:
+    box = candidate.block.box
+    others = [other.box for other in candidate.draft.blocks if other is not candidate.block]
+    if candidate.slot.side is _Side.TOP:
+        return not any(other[3] < box[1] for other in others)
+    if candidate.slot.side is _Side.BOTTOM:
+        return sum(other[1] > box[3] for other in others) <= 1  # a printer's slug may be lower still
+    return all(distance(other, box) > TAB_GAP_POINTS for other in others)
 
 
-def _is_outermost(block: Block, draft: PageDraft) -> bool:
-    side = _slot_side(block, draft)
-    if side == "side":
-        return not isinstance(block, Paragraph) or not any(
-            gap_y(other.box, block.box) < 0 and other is not block and abs(other.box[0] - block.box[2]) < 40
-            for other in draft.blocks
-        )
-    beyond = [
-        other
-        for other in draft.blocks
-        if (other.box[3] < block.box[1] if side == "top" else other.box[1] > block.box[3])
-    ]
-    return len(beyond) <= 1 if side == "bottom" else not beyond
+def _chapter_openings(
+    titles: list[tuple[PageDraft, Paragraph]], first_printed: dict[str, int], pages: int, body: Style
+) -> Iterator[Paragraph]:
+    """A running header set as a title is its chapter's only heading, unless the text has its own."""
+    counts = Counter(comparable(block.text) for _, block in titles)
+    last_page_with: dict[str, int] = {}
+    for draft, block in sorted(titles, key=lambda title: title[0].number):
+        name = _letters(block.text)
+        is_product_name = counts[comparable(block.text)] > max(1, REPEATING_SHARE * pages)
+        # "Chapter 2" on page 2 looks like a line with a page number in it, but no running line is so large.
+        is_one_off = counts[comparable(block.text)] == 1 and is_display_type(block.style, body)
+        is_new = is_one_off or last_page_with.get(name, -2) < draft.number - 2
+        if name and is_new and not is_product_name and first_printed.get(name, pages + 1) > draft.number:
+            yield block
+        last_page_with[name] = draft.number
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, comparable(text)))

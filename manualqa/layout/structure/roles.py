@@ -2,7 +2,7 @@
 
 from manualqa.layout.drafts import Paragraph
 from manualqa.layout.geometry import contains, gap_x, gap_y
-from manualqa.layout.markers import FIGURE_CAPTION, TABLE_CAPTION, Kind, opening_alert
+from manualqa.layout.markers import FIGURE_CAPTION, TABLE_CAPTION, opening_alert
 from manualqa.layout.sentences import count_words
 from manualqa.layout.structure.entries import Entry
 from manualqa.schemas.regions import Role

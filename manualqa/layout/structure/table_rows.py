@@ -76,7 +76,9 @@ def _same_names(a: list[str], b: list[str]) -> bool:
 
 
 def _header_rows(rows: list[Row], columns: int, guess: bool) -> int:
-    if len(rows) < 2 or any(count_words(cell.text) > MAX_HEADER_WORDS for cell in rows[0].cells):
+    if len(rows) < 2 or (len(rows[0].cells) == 1 and rows[0].cells[0].columns.start == 0):
+        return 0
+    if any(count_words(cell.text) > MAX_HEADER_WORDS for cell in rows[0].cells):
         return 0
     first = rows[0]
     # Cells that span down from the first row, or columns that it leaves undivided, mean a second tier.
@@ -147,10 +149,7 @@ def _row_text(cells: tuple[Cell, ...], heads: Heads) -> str:
             if spans_all
             else " / ".join(dict.fromkeys(filter(None, (heads.names[c] for c in cell.columns))))
         )
-        if name and name == last_name:
-            parts[-1] += " " + cell.text
-        else:
-            parts.append(_labelled(name, cell.text))
+        parts.append(cell.text if name == last_name else _labelled(name, cell.text))
         last_name = name
     if len(parts) == 2 and not any(heads.names):
         parts = [_labelled(*parts)]
@@ -158,4 +157,6 @@ def _row_text(cells: tuple[Cell, ...], heads: Heads) -> str:
 
 
 def _labelled(name: str, text: str) -> str:
-    return f"{name.rstrip(':： ')}: {text}" if name else text
+    return (
+        f"{name.rstrip(':：. ') if count_words(name) > 2 else name.rstrip(':： ')}: {text}" if name else text
+    )
