@@ -45,3 +45,14 @@ class SearchResult(TypedDict):
     regions: list[RegionHit]
     error: str | None
     extra: dict[str, str]
+
+
+class Finding(TypedDict):
+    """The part of an answer that depends only on the question's text and scope, and so can be reused."""
+
+    status: Status
+    text: str | None
+    text_source: str | None
+    confidence: float
+    pages: list[PageHit]
+    regions: list[RegionHit]

@@ -7,3 +7,7 @@ class ManualQAError(Exception):
 
 class BadManual(ManualQAError):
     """One manual cannot be read; the rest of the corpus is unaffected."""
+
+
+class UnluckyManual(BadManual):
+    """A failure that may not recur, so the next run tries the same file again."""

@@ -1,0 +1,3 @@
+from manualqa.cli import main
+
+main()

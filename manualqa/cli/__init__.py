@@ -1,0 +1,28 @@
+"""The command line: arguments in, summary out."""
+
+import logging
+import signal
+import sys
+import traceback
+
+from manualqa.cli.commands import app
+from manualqa.cli.terminal import NOTHING_DONE, StderrHandler
+from manualqa.schemas.errors import ManualQAError
+
+
+def main() -> None:
+    log = logging.getLogger("manualqa")
+    log.addHandler(StderrHandler())
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    # A scheduler's polite stop unwinds like Ctrl-C, so that Ray's processes end too.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        app(prog_name="manualqa")
+    except (ManualQAError, OSError) as error:
+        log.error("%s", error)
+        sys.exit(NOTHING_DONE)
+    except Exception:
+        # Python's own status for this is 1, which would tell a scheduler that the run finished.
+        traceback.print_exc()
+        sys.exit(NOTHING_DONE)

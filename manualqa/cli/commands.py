@@ -1,0 +1,217 @@
+"""One function a command. Each hands its arguments, by name, to the package's function of the same name."""
+
+from typing import Annotated, Any
+
+from typer import Argument, Option, Typer
+
+import manualqa
+from manualqa.cli import options as o
+from manualqa.cli.terminal import show
+from manualqa.layout.limits import MAX_PAGE_SECONDS
+from manualqa.schemas.settings import DEFAULT_GRACE_DAYS, DEFAULT_MIN_CONFIDENCE
+
+app = Typer(
+    help="Answer questions from PDF product manuals, with quotations and pictures. "
+    "Every path may be local or s3://.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+
+def _call(command: str, arguments: dict[str, Any]) -> None:
+    given = {name: value for name, value in arguments.items() if value is not None}
+    as_json, max_errors = given.pop("json", False), given.pop("max_errors", 0)
+    for name in given.keys() & {"keep_columns", "by"}:
+        given[name] = [part.strip() for value in given[name] for part in value.split(",") if part.strip()]
+    if "fail_under" in given:
+        from manualqa.evaluation.names import parse_floors
+
+        given["fail_under"] = parse_floors(given["fail_under"])
+    result = getattr(manualqa, command)(**given)
+    show(command, result, given, as_json, max_errors)
+
+
+@app.command()
+def run(
+    manuals: o.Manuals,
+    questions: o.Questions,
+    out: o.Out,
+    store: Annotated[str | None, Option(metavar="DIR", help="The store; by default OUT.store.")] = None,
+    model: o.Model = None,
+    exclude: o.Exclude = None,
+    allow_removal: o.AllowRemoval = False,
+    dry_run: o.DryRun = False,
+    page_seconds: o.PageSeconds = MAX_PAGE_SECONDS,
+    min_confidence: o.MinConfidence = DEFAULT_MIN_CONFIDENCE,
+    writer: o.Writer = None,
+    question_column: o.QuestionColumn = "question",
+    id_column: o.IdColumn = "id",
+    manual_column: o.ManualColumn = "manual",
+    keep_columns: o.KeepColumns = None,
+    baseline: o.Baseline = None,
+    address: o.Address = None,
+    workers: o.Workers = None,
+    device: o.Device = "auto",
+    engine: o.Engine = "auto",
+    precision: o.Precision = "auto",
+    max_errors: o.MaxErrors = 0,
+    json: o.Json = False,
+) -> None:
+    """Index the manuals, then answer the questions."""
+    _call("run", locals())
+
+
+@app.command()
+def index(
+    manuals: o.Manuals,
+    store: o.Store,
+    model: o.Model = None,
+    exclude: o.Exclude = None,
+    allow_removal: o.AllowRemoval = False,
+    dry_run: o.DryRun = False,
+    page_seconds: o.PageSeconds = MAX_PAGE_SECONDS,
+    address: o.Address = None,
+    workers: o.Workers = None,
+    device: o.Device = "auto",
+    engine: o.Engine = "auto",
+    precision: o.Precision = "auto",
+    max_errors: o.MaxErrors = 0,
+    json: o.Json = False,
+) -> None:
+    """Build a store, or bring it up to date."""
+    _call("index", locals())
+
+
+@app.command()
+def answer(
+    questions: o.Questions,
+    store: o.Store,
+    out: o.Out,
+    model: o.Model = None,
+    snapshot: o.Snapshot = None,
+    min_confidence: o.MinConfidence = DEFAULT_MIN_CONFIDENCE,
+    writer: o.Writer = None,
+    question_column: o.QuestionColumn = "question",
+    id_column: o.IdColumn = "id",
+    manual_column: o.ManualColumn = "manual",
+    keep_columns: o.KeepColumns = None,
+    baseline: o.Baseline = None,
+    allow_removal: o.AllowRemoval = False,
+    address: o.Address = None,
+    workers: o.Workers = None,
+    device: o.Device = "auto",
+    engine: o.Engine = "auto",
+    precision: o.Precision = "auto",
+    max_errors: o.MaxErrors = 0,
+    json: o.Json = False,
+) -> None:
+    """Answer a file of questions, computing only what changed."""
+    _call("answer", locals())
+
+
+@app.command()
+def ask(
+    question: Annotated[str, Argument(help="The question, in quotes.")],
+    store: o.Store,
+    manual: o.Manual = "",
+    out: Annotated[str | None, Option(metavar="DIR", help="Where crops go; by default the cache.")] = None,
+    model: o.Model = None,
+    snapshot: o.Snapshot = None,
+    min_confidence: o.MinConfidence = DEFAULT_MIN_CONFIDENCE,
+    writer: o.Writer = None,
+    device: o.Device = "auto",
+    engine: o.Engine = "auto",
+    precision: o.Precision = "auto",
+    json: o.Json = False,
+) -> None:
+    """Answer one question in the terminal."""
+    _call("ask", locals())
+
+
+@app.command()
+def search(
+    questions: o.Questions,
+    store: o.Store,
+    out: o.Out,
+    regions: Annotated[bool, Option("--regions", help="Rank regions too.")] = False,
+    model: o.Model = None,
+    snapshot: o.Snapshot = None,
+    question_column: o.QuestionColumn = "question",
+    id_column: o.IdColumn = "id",
+    manual_column: o.ManualColumn = "manual",
+    keep_columns: o.KeepColumns = None,
+    allow_removal: o.AllowRemoval = False,
+    address: o.Address = None,
+    workers: o.Workers = None,
+    device: o.Device = "auto",
+    engine: o.Engine = "auto",
+    precision: o.Precision = "auto",
+    max_errors: o.MaxErrors = 0,
+    json: o.Json = False,
+) -> None:
+    """Rank pages or regions for a file of questions."""
+    _call("search", locals())
+
+
+@app.command()
+def evaluate(
+    gold: Annotated[str, Argument(help="A question file with answer, pages and regions columns.")],
+    store: o.Store,
+    out: o.Out,
+    answers: Annotated[str | None, Option(metavar="FILE", help="Score this file, and run no model.")] = None,
+    baseline: o.Baseline = None,
+    by: Annotated[list[str] | None, Option(metavar="A,B", help="Break down by these gold columns.")] = None,
+    fail_under: Annotated[
+        list[str] | None, Option(metavar="METRIC=VALUE", help="Exit with 1 if a metric is below this.")
+    ] = None,
+    model: o.Model = None,
+    snapshot: o.Snapshot = None,
+    min_confidence: o.MinConfidence = DEFAULT_MIN_CONFIDENCE,
+    writer: o.Writer = None,
+    question_column: o.QuestionColumn = "question",
+    id_column: o.IdColumn = "id",
+    manual_column: o.ManualColumn = "manual",
+    allow_removal: o.AllowRemoval = False,
+    address: o.Address = None,
+    workers: o.Workers = None,
+    device: o.Device = "auto",
+    engine: o.Engine = "auto",
+    precision: o.Precision = "auto",
+    max_errors: o.MaxErrors = 0,
+    json: o.Json = False,
+) -> None:
+    """Score retrieval, text and regions against gold labels."""
+    _call("evaluate", locals())
+
+
+@app.command()
+def inspect(
+    store: o.Store,
+    snapshot: o.Snapshot = None,
+    manual: o.Manual = "",
+    page: Annotated[int | None, Option(help="The page to draw, counted from 1.")] = None,
+    out: Annotated[str | None, Option(metavar="PNG", help="Where to draw it.")] = None,
+    json: o.Json = False,
+) -> None:
+    """List snapshots and manuals, or draw a page's regions."""
+    _call("inspect", locals())
+
+
+@app.command()
+def gc(
+    store: o.Store,
+    grace_days: Annotated[float, Option(help="Keep what was current this recently.")] = DEFAULT_GRACE_DAYS,
+    purge: Annotated[str | None, Option(metavar="MANUAL", help="Remove every trace of one manual.")] = None,
+    dry_run: o.DryRun = False,
+    json: o.Json = False,
+) -> None:
+    """Drop old snapshots and the files that only they need."""
+    _call("gc", locals())
+
+
+@app.command()
+def fetch(model: o.Model = None, writer: o.Writer = None) -> None:
+    """Download models, so that later runs need no network."""
+    _call("fetch", locals())

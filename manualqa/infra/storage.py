@@ -1,0 +1,57 @@
+"""From a path or an s3:// URL to the folder behind it."""
+
+import os
+from pathlib import Path
+
+from manualqa.infra.folder import Folder, Location
+from manualqa.infra.local_folder import LocalFolder
+from manualqa.schemas.errors import ManualQAError
+
+
+def is_remote(location: Location) -> bool:
+    return os.fspath(location).startswith("s3://")
+
+
+def absolute(location: Location) -> str:
+    """One spelling of a location, which means the same in every process."""
+    text = os.fspath(location)
+    if is_remote(text):
+        bucket = text.removeprefix("s3://").partition("/")[0]
+        if not bucket or "@" in bucket or ":" in bucket:
+            raise ManualQAError(
+                "an S3 location looks like s3://bucket/prefix; credentials go in the environment"
+            )
+        return text.rstrip("/")
+    if "://" in text:
+        raise ManualQAError(f"{text.partition('://')[0]}:// is not supported; give a local path or s3://")
+    if not text:
+        raise ManualQAError("a path is empty")
+    # Links stay as they are: a linked manual keeps its own name, and a shared mount its usual path.
+    return os.path.abspath(Path(text).expanduser())  # noqa: PTH100
+
+
+def open_folder(location: Location) -> Folder:
+    url = absolute(location)
+    if is_remote(url):
+        from manualqa.infra.s3_folder import S3Folder
+
+        return S3Folder(url)
+    return LocalFolder(url)
+
+
+def open_parent(location: Location) -> tuple[Folder, str]:
+    """The folder that holds a file, and the file's name in it."""
+    parent, _, name = absolute(location).rpartition("/")
+    if parent == "s3:/":
+        raise ManualQAError(f"{location} is a bucket, not a file")
+    return open_folder(parent or "/"), name
+
+
+def read_file(location: Location, max_bytes: int | None = None) -> bytes:
+    folder, name = open_parent(location)
+    info = folder.info(name)
+    if info is None:
+        raise ManualQAError(f"{location}: no such file")
+    if max_bytes is not None and info.size > max_bytes:
+        raise ManualQAError(f"{location} has {info.size:,} bytes, over the limit of {max_bytes:,}; split it")
+    return folder.read(name)

@@ -1,0 +1,54 @@
+"""`manualqa ask`: one answer, in this process."""
+
+from manualqa.answering.pictures import draw_pictures
+from manualqa.answering.reader import Reader
+from manualqa.answering.records import answer_record
+from manualqa.infra.cache import cache_folder
+from manualqa.infra.folder import Location
+from manualqa.infra.storage import open_folder
+from manualqa.models.model import load_model
+from manualqa.pipelines.model_choice import answer_settings, open_snapshot
+from manualqa.questions.reading import question_error
+from manualqa.retrieval.query import Request
+from manualqa.retrieval.ranker import Ranker
+from manualqa.retrieval.scope import Scopes
+from manualqa.schemas.answers import Answer
+from manualqa.schemas.errors import ManualQAError
+from manualqa.schemas.questions import Question
+from manualqa.schemas.settings import (
+    DEFAULT_MIN_CONFIDENCE,
+    Device,
+    Engine,
+    Precision,
+    RuntimeOptions,
+)
+
+
+def ask(
+    question: str,
+    store: Location,
+    *,
+    manual: str = "",
+    out: Location | None = None,
+    model: str | None = None,
+    snapshot: int | None = None,
+    min_confidence: float = DEFAULT_MIN_CONFIDENCE,
+    writer: str | None = None,
+    device: Device = "auto",
+    engine: Engine = "auto",
+    precision: Precision = "auto",
+) -> Answer:
+    """Answer one question without Ray. Each region's `image` is a full path, in `out` or the cache."""
+    question = question.strip()
+    if error := question_error(question):
+        raise ManualQAError(error)
+    settings, options = answer_settings(min_confidence, writer), RuntimeOptions(device, engine, precision)
+    opened, pinned = open_snapshot(store, snapshot, model)
+    request = Request(question, Scopes(pinned).resolve(manual))
+    [finding] = Reader(Ranker(opened, pinned, load_model(pinned.model, options)), settings).answer([request])
+
+    pictures = open_folder(cache_folder("asked") if out is None else out)
+    draw_pictures(finding["regions"], opened, pinned, pictures, with_pages=False)
+    for region in finding["regions"]:
+        region["image"] = f"{pictures.url}/{region['image']}"
+    return answer_record(Question("1", question, manual, {}), finding, pinned)

@@ -1,0 +1,134 @@
+"""Running a file of questions against a snapshot, doing only what the output folder's journal lacks."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import asdict
+from functools import cache
+from typing import Any, NamedTuple
+
+from manualqa.infra.progress import log, progress
+from manualqa.retrieval.query import Request
+from manualqa.retrieval.scope import Scope, Scopes
+from manualqa.schemas.errors import BadManual, ManualQAError
+from manualqa.schemas.fingerprints import fingerprint
+from manualqa.schemas.questions import Question
+from manualqa.schemas.settings import RuntimeOptions
+from manualqa.schemas.snapshots import Snapshot
+from manualqa.schemas.summaries import Failure
+from manualqa.store.journal import Journal
+from manualqa.store.output import Output
+from manualqa.store.store import MARKER, Store
+from manualqa.workers.calls import Job, Worker, WorkerDied
+from manualqa.workers.cluster import Cluster
+from manualqa.workers.messages import Journaled
+
+QUESTIONS_PER_BATCH = {"cpu": 24, "cuda": 256}
+# So many questions failing in a row, each alone, says that the fault is not theirs.
+MAX_FAILURES_IN_A_ROW = 8
+FAILURES_LOGGED = 20
+
+MakeJob = Callable[[Worker, dict[str, Request]], Job[Journaled]]
+
+
+class Row(NamedTuple):
+    question: Question
+    # Fingerprint of everything that the result depends on. Rows that ask the same share it.
+    key: str
+    error: str | None
+
+
+class Batch:
+    def __init__(
+        self,
+        store: Store,
+        snapshot: Snapshot,
+        questions: Sequence[Question],
+        settings: Mapping[str, Any],
+        given_pages: Mapping[str, tuple[int, ...]] | None = None,
+    ) -> None:
+        self.store, self.snapshot = store, snapshot
+        self.runtime: RuntimeOptions | None = None
+        self.computed: set[str] = set()
+        self.requests: dict[str, Request] = {}
+        self._errors: dict[str, str] = {}
+        scopes, maker = Scopes(snapshot), fingerprint(asdict(snapshot.model), settings)
+
+        @cache
+        def resolve(cell: str) -> tuple[Scope, str] | ManualQAError:
+            try:
+                scope = scopes.resolve(cell)
+            except ManualQAError as error:
+                return error
+            segments = snapshot.segments
+            return scope, fingerprint([(n, segments[n].pdf, segments[n].recipe) for n in scope or segments])
+
+        self._rows = []
+        for question in questions:
+            found = question.error or resolve(question.manual)
+            if not isinstance(found, tuple):
+                self._rows.append(Row(question, "", str(found)))
+                continue
+            request = Request(question.text, found[0], (given_pages or {}).get(question.id, ()))
+            key = fingerprint(maker, found[1], request.question, request.pages)
+            self.requests[key] = request
+            self._rows.append(Row(question, key, None))
+
+    def rows(self) -> Iterator[Row]:
+        return (
+            row._replace(error=self._errors[row.key]) if row.key in self._errors else row
+            for row in self._rows
+        )
+
+    def finished_keys(self) -> set[str]:
+        return self.requests.keys() - self._errors.keys()
+
+    def compute(self, cluster: Cluster, out: Output, journal: Journal, done: set[str], job: MakeJob) -> None:
+        # Grouped by manual, so that a worker loads each once.
+        wanted = sorted(self.requests.keys() - done, key=self.requests.__getitem__)
+        if not wanted:
+            return
+        cluster.share(f"{self.store.url}/{MARKER}", out.marker_url)
+        options = cluster.start(self.snapshot.model)
+        answerer = Worker(
+            "answerer", "Answerer", (self.store.url, self.snapshot.number, options), runs_model=True
+        )
+
+        def attempt(keys: list[str]) -> Job[tuple[list[str], Journaled | Exception]]:
+            try:
+                return keys, (yield from job(answerer, {key: self.requests[key] for key in keys}))
+            except Exception as error:
+                if isinstance(error, OSError | ManualQAError) and not isinstance(
+                    error, WorkerDied | BadManual
+                ):
+                    raise
+                return keys, error
+
+        size = QUESTIONS_PER_BATCH[options.device]
+        batches = [wanted[start : start + size] for start in range(0, len(wanted), size)]
+        with progress("questions", len(wanted)) as advance:
+            # A batch that fails is taken apart, so that one question cannot fail its neighbours.
+            while batches:
+                suspects, in_a_row = [], 0
+                for keys, outcome in cluster.run(map(attempt, batches)):
+                    if isinstance(outcome, Journaled):
+                        journal.add_part(outcome.part)
+                        self.computed.update(keys)
+                        self.runtime, in_a_row = outcome.runtime, 0
+                    elif (in_a_row := in_a_row + 1) > MAX_FAILURES_IN_A_ROW and not self.computed:
+                        raise outcome
+                    elif len(keys) > 1:
+                        suspects += [[key] for key in keys]
+                        continue
+                    else:
+                        self._errors[keys[0]] = f"{type(outcome).__name__}: {outcome}"
+                    advance(len(keys))
+                batches = suspects
+
+    def counts(self) -> tuple[int, int, list[Failure]]:
+        """Rows computed in this run, rows reused from an earlier one, and rows that failed."""
+        failures: list[Failure] = [{"id": r.question.id, "error": r.error} for r in self.rows() if r.error]
+        for failure in failures[:FAILURES_LOGGED]:
+            log.error("question %s: %s", failure["id"], failure["error"])
+        if len(failures) > FAILURES_LOGGED:
+            log.error("and %d more questions, each named in run.json", len(failures) - FAILURES_LOGGED)
+        computed = sum(row.key in self.computed for row in self._rows)
+        return computed, len(self._rows) - computed - len(failures), failures

@@ -1,0 +1,97 @@
+"""Reading the new and changed files of a plan into segments."""
+
+from collections.abc import Mapping
+
+from manualqa.infra.progress import progress
+from manualqa.layout.limits import MAX_FILE_BYTES
+from manualqa.pipelines.index_plan import IndexPlan
+from manualqa.pipelines.segment_job import SegmentJobs
+from manualqa.schemas.errors import BadManual, ManualQAError, UnluckyManual
+from manualqa.schemas.models import UraConfig
+from manualqa.schemas.settings import RuntimeOptions
+from manualqa.schemas.snapshots import Manual, Segment
+from manualqa.store.store import MARKER, Store
+from manualqa.workers.calls import Worker
+from manualqa.workers.cluster import Cluster
+from manualqa.workers.messages import Admitted
+
+
+class ManualReading:
+    def __init__(
+        self, cluster: Cluster, store: Store, model: UraConfig, plan: IndexPlan, page_seconds: float
+    ) -> None:
+        if not page_seconds > 0:
+            raise ManualQAError("--page-seconds must be above 0")
+        self._cluster, self._store, self._model, self._plan = cluster, store, model, plan
+        self._page_seconds = page_seconds
+        self.pages_encoded = 0
+        self.runtime: RuntimeOptions | None = None
+
+    def read(self) -> dict[str, Manual]:
+        plan = self._plan
+        if not plan.unread:
+            return {}
+        jobs = self._start()
+        admitted = self._admit(jobs)
+        pdfs = {name: pdf for name, pdf in admitted.items() if isinstance(pdf, Admitted)}
+        plan.check_contents({pdf.pdf for pdf in pdfs.values()})
+        outcomes = {
+            name: error for name, error in admitted.items() if isinstance(error, BadManual)
+        } | self._build(jobs, pdfs)
+        last_good = self._last_good(
+            jobs, [n for n, outcome in outcomes.items() if isinstance(outcome, BadManual)]
+        )
+
+        manuals = {}
+        for name, outcome in outcomes.items():
+            version = "" if isinstance(outcome, UnluckyManual) else plan.source.files[name].version
+            if isinstance(outcome, Segment):
+                manuals[name] = Manual(name, version, outcome)
+            else:
+                manuals[name] = Manual(name, version, last_good.get(name), str(outcome))
+        return manuals
+
+    def _start(self) -> SegmentJobs:
+        store, source = self._store, self._plan.source.folder
+        store.create_if_missing()
+        self._cluster.share(source.url, f"{store.url}/{MARKER}")
+        options = self._cluster.start(self._model)
+        parser = Worker("parser", "Parser", (source.url, store.url, self._page_seconds))
+        encoder = Worker("encoder", "Encoder", (store.url, self._model, options), runs_model=True)
+        return SegmentJobs(store, self._plan.recipe, parser, encoder, self._page_seconds)
+
+    def _admit(self, jobs: SegmentJobs) -> dict[str, Admitted | BadManual]:
+        files = {name: self._plan.source.files[name] for name in self._plan.unread}
+        outcomes: dict[str, Admitted | BadManual] = {
+            name: BadManual(f"it has {file.size:,} bytes, over the limit of {MAX_FILE_BYTES:,}")
+            for name, file in files.items()
+            if file.size > MAX_FILE_BYTES
+        }
+        wanted = [name for name in files if name not in outcomes]
+        with progress("copying manuals", len(wanted)) as advance:
+            for name, outcome in self._cluster.run(jobs.admit(name, files[name].name) for name in wanted):
+                outcomes[name] = outcome
+                advance(1)
+        return outcomes
+
+    def _build(self, jobs: SegmentJobs, pdfs: Mapping[str, Admitted]) -> dict[str, Segment | BadManual]:
+        """Once for each distinct PDF, the longest first so that it is no straggler."""
+        earlier = {pdf: self._plan.earlier[name] for name, pdf in pdfs.items() if name in self._plan.earlier}
+        distinct = sorted(set(pdfs.values()), key=lambda pdf: (-pdf.pages, pdf.pdf))
+        outcomes = {}
+        with progress("indexing pages", sum(pdf.pages for pdf in distinct)) as advance:
+            for built in self._cluster.run(jobs.build(pdf, earlier.get(pdf)) for pdf in distinct):
+                outcomes[built.pdf] = built.outcome
+                self.pages_encoded += built.pages_encoded
+                self.runtime = built.runtime or self.runtime
+                advance(built.pdf.pages)
+        return {name: outcomes[pdf] for name, pdf in pdfs.items()}
+
+    def _last_good(self, jobs: SegmentJobs, failed: list[str]) -> dict[str, Segment]:
+        """Under a new model, the store's own copy of the last good PDF has to be encoded again."""
+        base = self._plan.base
+        earlier = {name: self._plan.earlier[name] for name in failed if name in self._plan.earlier}
+        if base is None or base.model.encoder_fingerprint == self._model.encoder_fingerprint:
+            return earlier
+        rebuilt = self._build(jobs, {name: Admitted(old.pdf, old.pages) for name, old in earlier.items()})
+        return {name: segment for name, segment in rebuilt.items() if isinstance(segment, Segment)}

@@ -1,0 +1,83 @@
+"""`manualqa run`: index, then answer, on the same actors."""
+
+from collections.abc import Sequence
+from typing import Unpack
+
+from manualqa.infra.folder import Location
+from manualqa.layout.limits import MAX_PAGE_SECONDS
+from manualqa.pipelines.answer import write_answers
+from manualqa.pipelines.answer_files import ANSWER_FILES
+from manualqa.pipelines.index import update_store
+from manualqa.pipelines.model_choice import answer_settings
+from manualqa.pipelines.question_file import load_questions
+from manualqa.schemas.errors import ManualQAError
+from manualqa.schemas.questions import Columns
+from manualqa.schemas.settings import DEFAULT_MIN_CONFIDENCE, Compute
+from manualqa.schemas.summaries import AnswerSummary, IndexSummary, RunSummary
+from manualqa.store.output import Output
+from manualqa.store.store import Store
+from manualqa.workers.cluster import Cluster
+
+
+def run(
+    manuals: Location,
+    questions: Location,
+    out: Location,
+    *,
+    store: Location | None = None,
+    model: str | None = None,
+    exclude: Sequence[str] = (),
+    allow_removal: bool = False,
+    dry_run: bool = False,
+    page_seconds: float = MAX_PAGE_SECONDS,
+    min_confidence: float = DEFAULT_MIN_CONFIDENCE,
+    writer: str | None = None,
+    question_column: str = "question",
+    id_column: str = "id",
+    manual_column: str = "manual",
+    keep_columns: Sequence[str] = (),
+    baseline: Location | None = None,
+    **compute: Unpack[Compute],
+) -> RunSummary | IndexSummary:
+    """Index `manuals` into `store`, by default `OUT.store`, and answer `questions` into `out`.
+
+    A dry run checks the questions, and returns the plan for the manuals.
+    """
+    settings = answer_settings(min_confidence, writer)
+    output = Output(out, "answer", ANSWER_FILES)
+    columns = Columns(question_column, id_column, manual_column, tuple(keep_columns))
+    rows = load_questions(questions, columns, output, allow_removal)
+    target = Store(_store_beside(output.url) if store is None else store)
+    with Cluster(**compute) as cluster:
+        if not dry_run:
+            output.claim()
+            cluster.share(output.marker_url)
+        indexed = update_store(
+            cluster, manuals, target.url, model, exclude, allow_removal, dry_run, page_seconds
+        )
+        if dry_run:
+            return indexed
+        snapshot = target.snapshot(indexed["snapshot"])
+        answered = write_answers(
+            cluster, target, snapshot, rows, output, settings, baseline, finish=lambda a: _merged(indexed, a)
+        )
+    return _merged(indexed, answered)
+
+
+def _store_beside(out_url: str) -> str:
+    if out_url.startswith("s3://") and out_url.count("/") == 2:
+        raise ManualQAError("--out is a whole bucket, so nothing lies beside it; give --store")
+    return f"{out_url}.store"
+
+
+def _merged(indexed: IndexSummary, answered: AnswerSummary) -> RunSummary:
+    total = round(indexed["seconds"]["total"] + answered["seconds"]["total"], 2)
+    return {
+        **indexed,
+        **answered,
+        "engine": answered["engine"] or indexed["engine"],
+        "device": answered["device"] or indexed["device"],
+        "precision": answered["precision"] or indexed["precision"],
+        "failures": indexed["failures"] + answered["failures"],
+        "seconds": indexed["seconds"] | answered["seconds"] | {"total": total},
+    }

@@ -1,0 +1,64 @@
+"""Token vectors as signs, one bit a dimension. It needs no training, so a store can be updated in place."""
+
+from functools import cache
+from typing import TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from manualqa.models.model import Encoding
+from manualqa.models.tokens import UraTokenizer
+from manualqa.retrieval.words import FUNCTION_WORDS
+
+# Raise it when the stored bytes change.
+CODEC_VERSION = 1
+
+_FILLER = (*FUNCTION_WORDS, *".,:;!?()[]'\"-–|>•")
+_INT8_PEAK = 127
+
+
+class Compressed(TypedDict):
+    tokens: int
+    # How many of the vectors in `signs` belong to each part, the heading first.
+    part_vectors: list[int]
+    pooled: bytes
+    signs: bytes
+
+
+@cache
+def filler_ids(tokenizer: UraTokenizer) -> NDArray[np.int64]:
+    """Tokens that shape their neighbours' vectors, but whose own are not worth storing."""
+    return np.array([ids[0] for word in _FILLER if len(ids := tokenizer.ids(word)) == 1])
+
+
+def pool(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    total = vectors.sum(axis=0)
+    return np.asarray(total / np.linalg.norm(total))
+
+
+def compress(encoding: Encoding, parts: int, tokenizer: UraTokenizer) -> Compressed:
+    kept = (encoding.parts >= 0) & ~np.isin(encoding.ids, filler_ids(tokenizer))
+    if not kept.any():
+        kept[0] = True
+    pooled = pool(encoding.vectors)
+    return {
+        "tokens": len(encoding.ids),
+        "part_vectors": np.bincount(encoding.parts[kept].clip(0), minlength=parts).tolist(),
+        "pooled": np.rint(pooled * (_INT8_PEAK / np.abs(pooled).max())).astype(np.int8).tobytes(),
+        "signs": np.packbits(encoding.vectors[kept] > 0, axis=1).tobytes(),
+    }
+
+
+def binary_rows(rows: list[bytes]) -> NDArray[np.int8]:
+    return np.frombuffer(b"".join(rows), np.int8).reshape(len(rows), len(rows[0]) if rows else 0)
+
+
+def unit_pooled(pooled: NDArray[np.int8]) -> NDArray[np.float32]:
+    vectors = pooled.astype(np.float32)
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
+
+
+def similarities(question: NDArray[np.float32], signs: NDArray[np.uint8]) -> NDArray[np.float32]:
+    """Cosines, [stored vectors, question tokens], of full-precision question tokens with stored signs."""
+    bits = np.unpackbits(signs, axis=1).astype(np.float32)
+    return np.asarray((2 * (bits @ question.T) - question.sum(axis=1)) / question.shape[1] ** 0.5)

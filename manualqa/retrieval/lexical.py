@@ -1,0 +1,45 @@
+"""BM25 over one manual's passages, with that manual's statistics alone."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+_SATURATION, _LENGTH_WEIGHT = 1.2, 0.75
+
+
+class LexicalIndex:
+    def __init__(self, passage_terms: pa.ListArray) -> None:
+        self._size = len(passage_terms)
+        encoded = passage_terms.flatten().dictionary_encode()
+        self._numbers = {term: number for number, term in enumerate(encoded.dictionary.to_pylist())}
+        lengths = passage_terms.value_lengths().to_numpy()
+        pairs = encoded.indices.to_numpy().astype(np.int64) * self._size + np.repeat(
+            range(self._size), lengths
+        )
+        postings, counts = np.unique(pairs, return_counts=True)
+        term_numbers, self._passages = np.divmod(postings, max(1, self._size))
+        self._starts = np.searchsorted(term_numbers, np.arange(len(self._numbers) + 1))
+        relative_lengths = lengths[self._passages] * self._size / max(1, lengths.sum())
+        damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * relative_lengths)
+        self._weights = counts / (counts + damping)
+
+    def rarity(self, term: str) -> float:
+        """Inverse document frequency; highest for a term that the manual never uses."""
+        number = self._numbers.get(term)
+        holders = 0 if number is None else self._starts[number + 1] - self._starts[number]
+        return float(np.log1p((self._size - holders + 0.5) / (holders + 0.5)))
+
+    def __contains__(self, term: str) -> bool:
+        return term in self._numbers
+
+    def scores(self, terms: Sequence[str]) -> NDArray[np.float32]:
+        """As a share of the highest score possible, so that questions and manuals compare."""
+        scores = np.zeros(self._size, np.float32)
+        rarities = {term: self.rarity(term) for term in terms}
+        for term, rarity in rarities.items():
+            if (number := self._numbers.get(term)) is not None:
+                span = slice(self._starts[number], self._starts[number + 1])
+                scores[self._passages[span]] += rarity * self._weights[span]
+        return scores / (sum(rarities.values()) or 1.0)

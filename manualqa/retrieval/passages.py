@@ -1,0 +1,65 @@
+"""Cutting a manual's regions into passages."""
+
+import textwrap
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+
+from manualqa.models.tokens import Part
+from manualqa.retrieval.words import sentences
+from manualqa.schemas.passages import Passage
+from manualqa.schemas.regions import Label, Region, Role
+
+# Raise it when passages or their terms change.
+PASSAGE_VERSION = 1
+MAX_PASSAGE_CHARACTERS = 500
+HEADING_LEVELS = 2
+MAX_HEADING_CHARACTERS = 160
+
+
+def cut_passages(regions: Mapping[int, Region]) -> list[Passage]:
+    """A passage stays within one page and one section, and a table row stands alone."""
+    passages = []
+    readable = (item for item in regions.items() if item[1].text and item[1].role != Role.CONTENTS)
+    for (page, _), group in groupby(readable, key=lambda item: (item[1].page, item[1].section)):
+        members = dict(group)
+        body = {number: r for number, r in members.items() if r.role not in (Role.HEADING, Role.HEADER_ROW)}
+        heading = " > ".join(next(iter(members.values())).headings[-HEADING_LEVELS:])
+        # A heading with nothing under it may be all that a picture page says.
+        for run in _runs(body or members):
+            numbers, texts = zip(*run, strict=True)
+            passages.append(Passage(page, heading[-MAX_HEADING_CHARACTERS:], numbers, texts))
+    return passages
+
+
+def parts_of(passage: Passage, regions: Mapping[int, Region]) -> list[Part]:
+    """The model's input: the heading, then each region."""
+    body = (Part(text, regions[n].label) for n, text in zip(passage.regions, passage.texts, strict=True))
+    return [Part(passage.heading, Label.TITLE), *body]
+
+
+def _runs(regions: Mapping[int, Region]) -> Iterator[list[tuple[int, str]]]:
+    run: list[tuple[int, str]] = []
+    size, after_row = 0, False
+    for number, region in regions.items():
+        is_row = region.role == Role.ROW
+        for piece in _pieces(region.text):
+            if run and (is_row or after_row or size + len(piece) > MAX_PASSAGE_CHARACTERS):
+                yield run
+                run, size = [], 0
+            run.append((number, piece))
+            size, after_row = size + len(piece), is_row
+    if run:
+        yield run
+
+
+def _pieces(text: str) -> list[str]:
+    if len(text) <= MAX_PASSAGE_CHARACTERS:
+        return [text]
+    pieces: list[str] = []
+    for sentence in sentences(text):
+        for line in textwrap.wrap(sentence, MAX_PASSAGE_CHARACTERS, break_on_hyphens=False):
+            if pieces and len(pieces[-1]) + len(line) < MAX_PASSAGE_CHARACTERS:
+                pieces[-1] += f" {line}"
+            else:
+                pieces.append(line)
+    return pieces

@@ -1,0 +1,47 @@
+"""A question in the forms that retrieval compares."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from manualqa.models.model import Encoding, Model
+from manualqa.retrieval.codec import pool
+from manualqa.retrieval.scope import Scope
+from manualqa.retrieval.words import terms
+
+
+class Request(NamedTuple):
+    question: str
+    scope: Scope
+    # Look only at these: the papers' separate setting, in which the right pages are given.
+    pages: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    terms: list[str]
+    pooled: NDArray[np.float32]
+    # The tokens of words that carry meaning, and the term that each belongs to.
+    vectors: NDArray[np.float32]
+    token_terms: list[str]
+
+
+def encode_queries(model: Model, questions: Sequence[str]) -> list[Query]:
+    encodings = model.encode_questions(questions)
+    return [_query(model, text, encoding) for text, encoding in zip(questions, encodings, strict=True)]
+
+
+def _query(model: Model, text: str, encoding: Encoding) -> Query:
+    term_at = [""] * (len(text) + 1)
+    for word in re.finditer(r"\d+|[^\W\d_]+", text):
+        term_at[word.start() + 1 : word.end() + 1] = [next(iter(terms(word[0])), "")] * len(word[0])
+    token_terms = [term_at[end] for _, end in model.tokenizer.spans(text)]
+    kept = [place for place, term in enumerate(token_terms) if term]
+    vectors = encoding.vectors[encoding.parts >= 0][kept] if kept else encoding.vectors
+    token_terms = [token_terms[place] for place in kept] or [""] * len(vectors)
+    return Query(text, terms(text), pool(encoding.vectors), vectors, token_terms)

@@ -1,0 +1,94 @@
+"""What each command returns, prints with `--json`, and writes to `run.json`."""
+
+from typing import Any, NotRequired, TypedDict
+
+from manualqa.schemas.evaluation import Evaluation
+
+
+class Failure(TypedDict):
+    # One of the two, for a manual or for a question.
+    manual: NotRequired[str]
+    id: NotRequired[str]
+    error: str
+
+
+class Summary(TypedDict):
+    snapshot: int
+    model: str
+    # Engine, device and precision; None when no model ran.
+    engine: str | None
+    device: str | None
+    precision: str | None
+    failures: list[Failure]
+    # `total` is wall time; each stage is summed over workers.
+    seconds: dict[str, float]
+
+
+class IndexSummary(Summary):
+    manuals: int
+    pages: int
+    tokens: int
+    embedding_bytes: int
+    pages_encoded: int
+    added: list[str]
+    changed: list[str]
+    removed: list[str]
+    failed: list[str]
+    # Those of `failed` whose last good version is still in use.
+    stale: list[str]
+    skipped: list[str]
+    empty_pages: dict[str, int]
+
+
+class BatchSummary(Summary):
+    questions: int
+    computed: int
+    reused: int
+    error: int
+    settings: dict[str, Any]
+
+
+class AnswerSummary(BatchSummary):
+    answered: int
+    no_answer: int
+    changes: int
+
+
+class RunSummary(IndexSummary, AnswerSummary):
+    pass
+
+
+class EvaluationSummary(Evaluation):
+    failures: list[Failure]
+    # One sentence for each metric below its floor.
+    shortfalls: list[str]
+
+
+class CollectionSummary(TypedDict):
+    deleted: list[str]
+    deleted_bytes: int
+
+
+class SnapshotSizes(TypedDict):
+    snapshot: int
+    created: str
+    model: str
+    manuals: int
+    pages: int
+    embedding_bytes: int
+
+
+class ManualSizes(TypedDict):
+    manual: str
+    pages: int
+    empty_pages: int
+    tokens: int
+    embedding_bytes: int
+    error: str | None
+
+
+class Inspection(TypedDict):
+    snapshot: int
+    store_bytes: int
+    snapshots: list[SnapshotSizes]
+    manuals: list[ManualSizes]

@@ -1,0 +1,97 @@
+"""The Arrow schema of every Parquet file that the product writes."""
+
+import pyarrow as pa
+
+_BOX = pa.list_(pa.float64())
+_STRINGS = pa.list_(pa.string())
+
+SNAPSHOT = pa.schema(
+    {
+        "name": pa.string(),
+        "version": pa.string(),
+        "error": pa.string(),
+        "segment": pa.struct(
+            {
+                "pdf": pa.string(),
+                "recipe": pa.string(),
+                "pages": pa.int32(),
+                "empty_pages": pa.int32(),
+                "tokens": pa.int64(),
+                "embedding_bytes": pa.int64(),
+                "cover": pa.string(),
+                "regions_file": pa.string(),
+                "vector_files": _STRINGS,
+            }
+        ),
+    }
+)
+
+REGIONS = pa.schema(
+    {
+        "number": pa.int32(),
+        "page": pa.int32(),
+        "label": pa.string(),
+        "role": pa.string(),
+        "bbox": _BOX,
+        "text": pa.string(),
+        "headings": _STRINGS,
+        "section": pa.int32(),
+        "unit": pa.int32(),
+        "figures": pa.list_(pa.int32()),
+        "language": pa.string(),
+    }
+)
+
+VECTORS = pa.schema(
+    {
+        "page": pa.int32(),
+        "heading": pa.string(),
+        "regions": pa.list_(pa.int32()),
+        "texts": _STRINGS,
+        "terms": _STRINGS,
+        "input": pa.string(),
+        "tokens": pa.int32(),
+        "part_vectors": pa.list_(pa.int32()),
+        "pooled": pa.binary(),
+        "signs": pa.binary(),
+    }
+)
+
+_PAGES = pa.list_(pa.struct({"manual": pa.string(), "page": pa.int32(), "score": pa.float64()}))
+_REGION_HITS = pa.list_(
+    pa.struct(
+        {
+            "manual": pa.string(),
+            "page": pa.int32(),
+            "label": pa.string(),
+            "bbox": _BOX,
+            "text": pa.string(),
+            "score": pa.float64(),
+            "image": pa.string(),
+        }
+    )
+)
+_EXTRA = pa.map_(pa.string(), pa.string())
+
+ANSWERS = pa.schema(
+    {
+        "id": pa.string(),
+        "question": pa.string(),
+        "status": pa.string(),
+        "text": pa.string(),
+        "text_source": pa.string(),
+        "confidence": pa.float64(),
+        "pages": _PAGES,
+        "regions": _REGION_HITS,
+        "stale": pa.bool_(),
+        "error": pa.string(),
+        "extra": _EXTRA,
+    }
+)
+
+SEARCH_RESULTS = pa.schema(
+    [ANSWERS.field(name) for name in ("id", "question", "pages", "regions", "error", "extra")]
+)
+
+# Finished work in an output folder: JSON under the fingerprint of everything that it depends on.
+JOURNAL = pa.schema({"key": pa.string(), "record": pa.string()})

@@ -1,0 +1,86 @@
+"""The files made from one PDF. Each name starts with the PDF's hash."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, fields
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from manualqa.schemas import tables
+from manualqa.schemas.regions import Label, Region, Role
+from manualqa.schemas.settings import RuntimeOptions
+from manualqa.schemas.snapshots import Segment
+from manualqa.store.parquet import from_parquet, to_parquet
+from manualqa.store.store import Store
+
+
+def pdf_file(pdf: str) -> str:
+    return f"pdfs/{pdf}.pdf"
+
+
+def regions_file(pdf: str, layout_version: int) -> str:
+    return f"regions/{pdf}-{layout_version}.parquet"
+
+
+def vectors_file(pdf: str, recipe: str, pages: range) -> str:
+    return f"vectors/{pdf}-{recipe}-{pages[0]}-{pages[-1]}.parquet"
+
+
+def manifest_file(pdf: str, recipe: str) -> str:
+    return f"segments/{pdf}-{recipe}.json"
+
+
+def files_of(segment: Segment) -> list[str]:
+    manifest = manifest_file(segment.pdf, segment.recipe)
+    return [pdf_file(segment.pdf), segment.regions_file, *segment.vector_files, manifest]
+
+
+def write_manifest(store: Store, segment: Segment) -> None:
+    """Written last, so that it marks the segment as finished."""
+    store.folder.write(manifest_file(segment.pdf, segment.recipe), json.dumps(asdict(segment)).encode())
+
+
+def claim_finished_segment(store: Store, pdf: str, recipe: str) -> Segment | None:
+    """Its files are made young again, because gc spares only those until a snapshot lists them."""
+    try:
+        segment = Segment.from_json(json.loads(store.folder.read(manifest_file(pdf, recipe))))
+    except FileNotFoundError:
+        return None
+    return segment if all(store.folder.touch(name) for name in files_of(segment)) else None
+
+
+def write_regions(store: Store, name: str, regions: Sequence[Region]) -> None:
+    names = [field.name for field in fields(Region)]
+    rows = [{"number": i} | {key: getattr(region, key) for key in names} for i, region in enumerate(regions)]
+    store.folder.write(name, to_parquet(rows, tables.REGIONS))
+
+
+def read_regions(store: Store, name: str, pages: range | None = None) -> dict[int, Region]:
+    """By number, in reading order."""
+    table = read_table(store, name)
+    if pages is not None:
+        table = table.filter(pc.is_in(table["page"], pa.array(pages, pa.int32())))
+    return {row.pop("number"): _region(row) for row in table.to_pylist()}
+
+
+def write_vectors(
+    store: Store, name: str, rows: Sequence[Mapping[str, Any]], runtime: RuntimeOptions
+) -> None:
+    store.folder.write(name, to_parquet(rows, tables.VECTORS, **asdict(runtime)))
+
+
+def read_vectors(store: Store, names: Sequence[str], columns: list[str] | None = None) -> pa.Table:
+    return pa.concat_tables(read_table(store, name, columns) for name in names)
+
+
+def read_table(store: Store, name: str, columns: list[str] | None = None) -> pa.Table:
+    return from_parquet(f"{store.url}/{name}", store.folder.read(name), columns)
+
+
+def _region(row: dict[str, Any]) -> Region:
+    row["label"], row["role"] = Label(row["label"]), Role(row["role"])
+    for key in ("bbox", "headings", "figures"):
+        row[key] = tuple(row[key])
+    return Region(**row)

@@ -1,0 +1,122 @@
+"""A store: immutable files named by content, and numbered snapshots that list them."""
+
+import json
+import re
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Self
+
+from manualqa.infra.folder import FileInfo, Folder, Location
+from manualqa.infra.storage import open_folder
+from manualqa.schemas import tables
+from manualqa.schemas.errors import ManualQAError
+from manualqa.schemas.models import UraConfig
+from manualqa.schemas.snapshots import Manual, Segment, Snapshot
+from manualqa.store.parquet import from_parquet, metadata_of, to_parquet
+
+FORMAT_VERSION = 1
+MARKER = "manualqa-store.json"
+
+_SNAPSHOT_NAME = re.compile(r"snapshots/(\d{8})\.parquet")
+
+
+class Store:
+    def __init__(self, location: Location) -> None:
+        self.folder: Folder = open_folder(location)
+        self.url = self.folder.url
+
+    @classmethod
+    def existing(cls, location: Location) -> Self:
+        store = cls(location)
+        if not store.exists():
+            raise ManualQAError(f"{store.url} is not a store; build one with `manualqa index`")
+        return store
+
+    def exists(self) -> bool:
+        try:
+            marker = self.folder.read(MARKER)
+        except FileNotFoundError:
+            return False
+        try:
+            version = json.loads(marker)["format_version"]
+        except (ValueError, KeyError, TypeError):
+            raise ManualQAError(f"{self.url}/{MARKER} is damaged") from None
+        if version != FORMAT_VERSION:
+            raise ManualQAError(
+                f"{self.url} has store format {version}, and this release reads format {FORMAT_VERSION}; "
+                "upgrade manualqa"
+            )
+        return True
+
+    def create_if_missing(self) -> None:
+        if self.exists():
+            return
+        # Another writer may be drafting the marker just now.
+        if any(not file.name.startswith((MARKER, ".")) for file in self.folder.walk()) and not self.exists():
+            raise ManualQAError(f"{self.url} holds other files; a store needs a folder of its own")
+        self.folder.write(MARKER, json.dumps({"format_version": FORMAT_VERSION}).encode())
+
+    def snapshot_files(self) -> dict[int, FileInfo]:
+        """Oldest first."""
+        matches = ((_SNAPSHOT_NAME.fullmatch(file.name), file) for file in self.folder.walk("snapshots"))
+        return dict(sorted((int(match[1]), file) for match, file in matches if match))
+
+    def latest(self) -> Snapshot | None:
+        numbers = self.snapshot_files()
+        return self.snapshot(max(numbers)) if numbers else None
+
+    def snapshot(self, number: int | None = None) -> Snapshot:
+        """The latest, unless a number is given."""
+        if number is None:
+            if latest := self.latest():
+                return latest
+            raise ManualQAError(f"{self.url} has no snapshot yet; run `manualqa index` to its end")
+        name = _snapshot_name(number)
+        try:
+            table = from_parquet(f"{self.url}/{name}", self.folder.read(name))
+        except FileNotFoundError:
+            raise ManualQAError(
+                f"{self.url} has no snapshot {number}; `manualqa inspect` lists them"
+            ) from None
+        header = metadata_of(table)
+        manuals = {
+            row["name"]: Manual(**row | {"segment": row["segment"] and Segment.from_json(row["segment"])})
+            for row in table.to_pylist()
+        }
+        return Snapshot(
+            number, header["created"], UraConfig.from_json(header["model"]), header["recipe"], manuals
+        )
+
+    def commit(
+        self, base: Snapshot | None, model: UraConfig, recipe: str, manuals: dict[str, Manual]
+    ) -> Snapshot:
+        """Make the snapshot that follows `base`, unless another writer already has."""
+        number = base.number + 1 if base else 1
+        created = datetime.now(UTC).isoformat(timespec="seconds")
+        snapshot = Snapshot(number, created, model, recipe, dict(sorted(manuals.items())))
+        conflict = ManualQAError(
+            f"another writer changed {self.url} during this run, which committed nothing; "
+            "its finished work is kept, so run it again"
+        )
+        # The name alone is not enough: gc may have freed it.
+        if max(self.snapshot_files(), default=0) != number - 1:
+            raise conflict
+        try:
+            self.folder.create(_snapshot_name(number), _serialise(snapshot))
+        except FileExistsError:
+            raise conflict from None
+        return snapshot
+
+    def rewrite(self, snapshot: Snapshot) -> None:
+        """Only for purging, the one case in which history changes."""
+        self.folder.write(_snapshot_name(snapshot.number), _serialise(snapshot))
+
+
+def _snapshot_name(number: int) -> str:
+    return f"snapshots/{number:08}.parquet"
+
+
+def _serialise(snapshot: Snapshot) -> bytes:
+    rows = [vars(m) | {"segment": m.segment and vars(m.segment)} for m in snapshot.manuals.values()]
+    header = {"created": snapshot.created, "model": asdict(snapshot.model), "recipe": snapshot.recipe}
+    return to_parquet(rows, tables.SNAPSHOT, **header)

@@ -1,0 +1,98 @@
+"""The actors of one command. Ray is imported and started only when there is work for it."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import TYPE_CHECKING, Self
+
+from manualqa.infra.devices import torch_sees_cuda
+from manualqa.infra.storage import is_remote
+from manualqa.models.runtimes import fetch_model, settle
+from manualqa.schemas.errors import ManualQAError
+from manualqa.schemas.models import UraConfig
+from manualqa.schemas.settings import Device, Engine, Precision, RuntimeOptions
+from manualqa.workers.calls import Job, Result
+
+if TYPE_CHECKING:
+    from manualqa.workers.scheduler import Scheduler
+
+# Parsers asked of an autoscaler for each GPU worker.
+CPUS_PER_GPU = 8
+
+
+class Cluster:
+    def __init__(
+        self,
+        address: str | None = None,
+        workers: int | None = None,
+        device: Device = "auto",
+        engine: Engine = "auto",
+        precision: Precision = "auto",
+    ) -> None:
+        if workers is not None and workers < 1:
+            raise ManualQAError("--workers must be at least 1")
+        self.requested = self._runtime = RuntimeOptions(device, engine, precision)
+        self._address, self._workers, self._embedded = address, workers, False
+        self._shared_paths: list[str] = []
+        self._scheduler: Scheduler | None = None
+        self._seconds: defaultdict[str, float] = defaultdict(float)
+        self._exit = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._exit.close()
+
+    def share(self, *locations: str) -> None:
+        """Name files that every worker must see; an actor that does not stops the run."""
+        self._shared_paths += [location for location in locations if not is_remote(location)]
+
+    def start(self, model: UraConfig) -> RuntimeOptions:
+        """How the model will run here: as requested, with the device decided."""
+        settle(model, self.requested)
+        self._started()
+        if self._embedded:
+            # Here rather than in the actors, where nobody would see why the first run waits.
+            fetch_model(model, settle(model, self._runtime))
+        return self._runtime
+
+    def run(self, jobs: Iterable[Job[Result]]) -> Iterator[Result]:
+        return self._started().run(jobs)
+
+    def take_seconds(self) -> dict[str, float]:
+        """Seconds by stage since the last call, summed over workers."""
+        seconds = {stage: round(spent, 2) for stage, spent in self._seconds.items()}
+        self._seconds.clear()
+        return seconds
+
+    def _started(self) -> "Scheduler":
+        if self._scheduler is None:
+            start = time.perf_counter()
+            self._scheduler = self._connect()
+            self._exit.callback(self._scheduler.close)
+            self._seconds["start_ray"] = time.perf_counter() - start
+        return self._scheduler
+
+    def _connect(self) -> "Scheduler":
+        from manualqa.infra.ray_session import can_provide, present_resources, ray_session
+        from manualqa.workers.scheduler import Pool, Scheduler
+
+        embedded = self._embedded = self._exit.enter_context(ray_session(self._address))
+        use_gpus = not self._runtime.cpu_only and can_provide("GPU") and (not embedded or torch_sees_cuda())
+        if self._runtime.device == "cuda" and not use_gpus:
+            raise ManualQAError("--device cuda: this cluster has no GPU that torch can use, and can add none")
+        if not can_provide("CPU"):
+            raise ManualQAError("this cluster has no CPU for workers, and can add none")
+        self._runtime = replace(self._runtime, device="cuda" if use_gpus else "cpu")
+
+        cpus, gpus = (max(1, int(present_resources().get(name, 0))) for name in ("CPU", "GPU"))
+        if use_gpus:
+            # The pools ask for different resources, so neither can starve the other.
+            cpu_pool = Pool(cpus=1, gpus=0, size=max(cpus, CPUS_PER_GPU * (self._workers or 0)))
+            model_pool = Pool(cpus=0, gpus=1, size=self._workers or gpus)
+        else:
+            cpu_pool = model_pool = Pool(cpus=1, gpus=0, size=self._workers or cpus)
+        return Scheduler(cpu_pool, model_pool, self._shared_paths, self._seconds)
