@@ -12,7 +12,11 @@ from ray._private import ray_constants, state
 
 from manualqa.schemas.errors import ManualQAError
 
-_ENVIRONMENT = {"RAY_USAGE_STATS_ENABLED": "0"}
+_ENVIRONMENT = {
+    "RAY_USAGE_STATS_ENABLED": "0",
+    # A failed call's second result is never fetched, and Ray would print the error that we handled.
+    "RAY_IGNORE_UNHANDLED_ERRORS": "1",
+}
 _EMBEDDED_ENVIRONMENT = {
     # Despite its name, this is what keeps every server on loopback on Linux too.
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
@@ -24,7 +28,8 @@ _EMBEDDED_ENVIRONMENT = {
 def ray_session(address: str | None) -> Iterator[bool]:
     """Yields whether every actor will run on this machine."""
     if ray.is_initialized():
-        yield False
+        with patch.dict(os.environ, _ENVIRONMENT):
+            yield False
         return
     embedded = address is None
     with (
