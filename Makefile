@@ -1,0 +1,37 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+READY := $(VENV)/.ready
+# Programs that pip cannot install. The tests look here after PATH.
+TOOLS := .venv-tools
+
+.PHONY: demo test lint s3-server constraints
+
+demo: $(READY)
+	$(BIN)/manualqa run examples/manuals examples/questions.jsonl --out demo
+
+test: $(READY)
+	$(BIN)/pytest
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+# Without it, the S3 tests are skipped.
+s3-server: $(TOOLS)/bin/minio
+
+# Pins what the environment holds now, so run it once the tests pass there.
+constraints:
+	$(BIN)/pip freeze --exclude-editable > $(VENV)/frozen.txt
+	{ echo '# The tested versions. Written by `make constraints`.'; sed 's/+.*//' $(VENV)/frozen.txt; } > constraints.txt
+
+$(READY): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet -c constraints.txt -e '.[dev]'
+	touch $@
+
+$(TOOLS)/bin/minio:
+	micromamba create --quiet --yes --prefix $(abspath $(TOOLS)) --override-channels -c conda-forge minio-server=2025.01.20
