@@ -7,7 +7,7 @@ import zlib
 import pymupdf
 
 from manualqa.layout.limits import MAX_CROP_PIXELS
-from manualqa.layout.pdf import load_display_list
+from manualqa.layout.pdf import display_list_of, opened_page
 from manualqa.schemas.regions import Box
 
 CROP_PIXELS_PER_POINT = 2.0
@@ -20,7 +20,8 @@ class PageRenderer:
     """Interprets a page once, and draws any part of it."""
 
     def __init__(self, document: pymupdf.Document, number: int) -> None:
-        self._display_list = load_display_list(document, number)
+        with opened_page(document, number) as page:
+            self._display_list = display_list_of(page)
         self.size: tuple[float, float] = (self._display_list.rect.width, self._display_list.rect.height)
 
     def crop(self, bbox: Box) -> bytes:

@@ -1,4 +1,4 @@
-"""One page as its parser hands it over. Boxes are in the page's reading frame until the manual is assembled."""
+"""One page as its parser hands it over. Boxes are in its reading frame until the manual is assembled."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -11,6 +11,12 @@ ICON = "[icon]"
 # Stands for a hyphen at a line's end, until the manual's vocabulary shows whether the word keeps it.
 BREAK_HYPHEN = "\u00ad"
 REGULAR_WEIGHT = 400
+# Out of 255. Manuals mix several blacks, which no reader tells apart.
+NOTICEABLE_COLOUR_STEP = 56
+
+
+def colours_differ(a: int, b: int, step: int = NOTICEABLE_COLOUR_STEP) -> bool:
+    return a != b and any(abs(x - y) >= step for x, y in zip(a.to_bytes(3), b.to_bytes(3), strict=True))
 
 
 class Style(NamedTuple):
@@ -62,6 +68,8 @@ class Row:
     box: Box
     cells: tuple[Cell, ...]  # without the empty ones
     look: Look
+    # False where only a line break parts it from the row above, in a table that has rules.
+    ruled_off: bool = True
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,8 +1,11 @@
 """Which language a region or a question is in."""
 
+import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from itertools import groupby
 from typing import Any
 
 from manualqa.layout.sentences import count_words
@@ -13,11 +16,13 @@ MAX_SAMPLE_CHARACTERS = 240
 # A language counts if this much of the manual is in it.
 MIN_LANGUAGE_SHARE = 0.02
 MIN_LANGUAGE_CHARACTERS = 80
-CONFIDENT_WORD_SHARE = 0.6
+MIN_LOWER_CASE_SHARE = 0.6
+RUN_SAMPLES = 4
+ENGLISH_WORD_SHARE = 0.05
 
-# Words that are common in English and in no other language written with Latin letters.
-_ENGLISH = frozenset(
-    "the and you your with this that when from are not will can which have should it be or if".split()
+# Words that are common in English and rare in other languages written with Latin letters.
+_ENGLISH = re.compile(
+    r"\b(?:the|and|your?|with|this|that|when|from|are|not|can|which|have|should|it|be|if|how|what)\b"
 )
 
 
@@ -48,34 +53,44 @@ def text_languages(texts: Sequence[str], sections: Sequence[int]) -> list[str]:
         return [""] * len(texts)
     for index, code in found.items():
         found[index] = code if code in languages else _likeliest(samples[index], languages)
-    return _spread(found, sections)
+    return _spread(_without_strays(found), texts, sections, languages[0])
 
 
-def _spread(found: dict[int, str], sections: Sequence[int]) -> list[str]:
-    """A short text goes with the sample before it, but a section's opening goes with the sample after it."""
-    codes, upcoming = [""] * len(sections), found[max(found)]
-    for index in range(len(sections) - 1, -1, -1):
-        codes[index] = upcoming = found.get(index, upcoming)
-    sampled_section = None
-    for index, section in enumerate(sections):
-        if index in found:
-            sampled_section = section
-        elif section == sampled_section:
-            codes[index] = codes[index - 1]
+def _without_strays(found: dict[int, str]) -> dict[int, str]:
+    """One odd sample in the middle of a long run is a mistake, unlike languages that take turns."""
+    indices, codes = list(found), list(found.values())
+    for at in range(RUN_SAMPLES, len(codes) - RUN_SAMPLES):
+        around = {*codes[at - RUN_SAMPLES : at], *codes[at + 1 : at + 1 + RUN_SAMPLES]}
+        if len(around) == 1:
+            found[indices[at]] = around.pop()
+    return found
+
+
+def _spread(found: dict[int, str], texts: Sequence[str], sections: Sequence[int], main: str) -> list[str]:
+    """Texts too short to judge go with their section, or with the likelier of their neighbours."""
+    codes: list[str] = []
+    indices = list(found)
+    for _, group in groupby(range(len(texts)), sections.__getitem__):
+        members = list(group)
+        upcoming = indices[min(bisect_left(indices, members[0]), len(indices) - 1)]
+        code, before = found[upcoming], codes[-1] if codes else main
+        if upcoming not in members and code != before:
+            code = _likeliest(" ".join(texts[index] for index in members).lower(), (before, code))
+        for index in members:
+            code = found.get(index, code)
+            codes.append(code)
     return codes
 
 
 def _is_sample(text: str) -> bool:
     """Sentences, unlike lists of names, codes and numbers, are mostly lower-case or caseless letters."""
     letters = sum(map(str.isalpha, text)) - sum(map(str.isupper, text))
-    return count_words(text) >= MIN_SAMPLE_WORDS and letters >= CONFIDENT_WORD_SHARE * len(text)
+    return count_words(text) >= MIN_SAMPLE_WORDS and letters >= MIN_LOWER_CASE_SHARE * len(text)
 
 
 def _is_plainly_english(text: str) -> bool:
-    words = text.lower().split()
-    return sum(word in _ENGLISH for word in words) >= max(1, len(words) / 20) and (
-        text.isascii() or "the" in words
-    )
+    found = _ENGLISH.findall(text.lower())
+    return len(found) >= max(1, ENGLISH_WORD_SHARE * count_words(text)) and (text.isascii() or "the" in found)
 
 
 def _likeliest(text: str, among: Sequence[str] = ()) -> str:
@@ -85,6 +100,6 @@ def _likeliest(text: str, among: Sequence[str] = ()) -> str:
 
 @cache
 def _identifier() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier  # type: ignore[import-untyped]
 
     return LanguageIdentifier.from_model_file(MODEL_FILE)

@@ -71,7 +71,9 @@ def _entries(pages: list[PageDraft]) -> list[Entry]:
 
 def _regions(entries: list[Entry], pages: list[PageDraft]) -> list[Region]:
     frames = {page.number: page.frame for page in pages}
-    languages = text_languages([entry.text for entry in entries], [entry.section for entry in entries])
+    languages = text_languages(
+        ["" if entry.is_figure else entry.text for entry in entries], [entry.section for entry in entries]
+    )
     linked_roles: dict[int, set[Role]] = defaultdict(set)
     for entry in entries:
         for figure in entry.figures:

@@ -40,11 +40,13 @@ _NOTE_WORDS = (
 )
 # The word stands alone, or is set off by punctuation: "Note the serial number" is no note.
 _ALERT = re.compile(
-    rf"(?:\[icon\]|\W)*(?:(?P<warning>{_WARNING_WORDS})|{_NOTE_WORDS})(?: \d)?(?:(?P<alone>\W*$)|\s*[:：!]|\s+[-–—]\s)",
+    rf"(?:\[icon\]|\W)*(?:(?P<warning>{_WARNING_WORDS})|{_NOTE_WORDS})(?: \d)?"
+    r"(?:(?P<alone>\W*$)|\s*[:：!]|\s+[-–—]\s)",
     re.IGNORECASE,
 )
 _NUMBERED_FIGURE = (
-    r"(?:fig(?:ure|ura)?s?|abb(?:ildung)?|illustration|diagram|picture|图|図)\.?\s?(\d+(?:[-–.]\d+)*|[A-Z]\b)"
+    r"(?:fig(?:ure|ura)?s?|abb(?:ildung)?|illustration|diagram|picture|图|図)"
+    r"\.?\s?(\d+(?:[-–.]\d+)*|[A-Z]\b)"
 )
 FIGURE_REFERENCE = re.compile(rf"\b{_NUMBERED_FIGURE}", re.IGNORECASE)
 # "Figure 3 shows ..." is a sentence about the figure, so a caption's number has no lower-case word after it.

@@ -3,7 +3,7 @@
 import pymupdf
 
 from manualqa.layout.drafts import PageDraft
-from manualqa.layout.pdf import load_display_list
+from manualqa.layout.pdf import opened_page
 from manualqa.layout.segment.artwork import sort_marks
 from manualqa.layout.segment.callouts import attach_callouts
 from manualqa.layout.segment.edges import find_edges
@@ -17,17 +17,13 @@ from manualqa.layout.segment.step_numbers import attach_step_numbers
 from manualqa.layout.segment.unruled_tables import find_unruled_tables
 from manualqa.layout.source.content import read_content
 from manualqa.layout.source.lines import body_size
-from manualqa.schemas.errors import BadManual
 
 __all__ = ["PageDraft", "read_page"]
 
 
 def read_page(document: pymupdf.Document, number: int) -> PageDraft:
-    display_list = load_display_list(document, number)
-    try:
-        frame, lines, marks, used_ocr = read_content(display_list, number)
-    except pymupdf.mupdf.FzErrorBase as error:
-        raise BadManual(f"page {number} is corrupt") from error
+    with opened_page(document, number) as page:
+        frame, lines, marks, used_ocr = read_content(page)
     size = body_size(lines)
 
     artwork = sort_marks(marks, lines, frame.size)

@@ -1,6 +1,8 @@
 """Opening a PDF, with a plain cause for each way in which that fails."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -78,12 +80,22 @@ def read_outline(document: pymupdf.Document) -> list[Bookmark]:
     return [Bookmark(level, title, page) for level, title, page in entries if page >= 1 and title.strip()]
 
 
-def load_display_list(document: pymupdf.Document, number: int) -> pymupdf.DisplayList:
-    """The page as a viewer shows it: rotated and cropped, without annotations or hidden layers."""
+@contextmanager
+def opened_page(document: pymupdf.Document, number: int) -> Iterator[pymupdf.Page]:
+    """The page, with MuPDF's failures on it turned into an error that names it."""
     if not 1 <= number <= document.page_count:
         raise BadManual(f"there is no page {number}: the manual has {document.page_count}")
     try:
-        display_list: pymupdf.DisplayList = document.load_page(number - 1).get_displaylist(annots=0)
+        page = document.load_page(number - 1)
     except MUPDF_ERRORS as error:
         raise BadManual(f"page {number} is corrupt") from error
+    try:
+        yield page
+    except pymupdf.mupdf.FzErrorBase as error:
+        raise BadManual(f"page {number} is corrupt") from error
+
+
+def display_list_of(page: pymupdf.Page) -> pymupdf.DisplayList:
+    """The page as a viewer shows it: rotated and cropped, without annotations or hidden layers."""
+    display_list: pymupdf.DisplayList = page.get_displaylist(annots=0)
     return display_list

@@ -1,7 +1,17 @@
 """Gives each figure the short labels in and around it."""
 
 from manualqa.layout.drafts import REGULAR_WEIGHT, Figure, Paragraph
-from manualqa.layout.geometry import distance, gap_x, gap_y, height, holds_centre, touches, union, width
+from manualqa.layout.geometry import (
+    contains,
+    distance,
+    gap_x,
+    gap_y,
+    height,
+    holds_centre,
+    touches,
+    union,
+    width,
+)
 from manualqa.layout.markers import FIGURE_CAPTION, TABLE_CAPTION, opening_alert
 from manualqa.layout.segment.figures import Picture
 from manualqa.layout.sentences import count_words, ends_sentence, ends_with_colon, has_letters, without_icons
@@ -15,6 +25,7 @@ MAX_POINTED_WORDS = 14
 MAX_NEARBY_WORDS = 6
 NEARBY_EMS = 1.3
 LEADER_REACH_EMS = 1.0
+MIN_LEADER_POINTS = 8.0
 HEADING_SIZE_RATIO = 1.1
 SAME_MARGIN_POINTS = 2.0
 # A number this near the foot of the page is the page's.
@@ -94,11 +105,15 @@ def _ends_at(leader: Box, paragraph: Paragraph) -> bool:
 def _figure(picture: Picture, labels: list[Paragraph], paragraphs: list[Paragraph]) -> Figure:
     labels = sorted(labels, key=lambda label: (round(label.box[1] / label.style.size), label.box[0]))
     # An explanation that the drawing reaches sideways into is shown with it, though it stays a region.
+    drawn = union(
+        mark.box for mark in picture.marks if mark.paint is not Paint.RULE or mark is picture.marks[0]
+    )
+    reaching = [leader for leader in picture.leaders if not contains(drawn, leader, MIN_LEADER_POINTS)]
     explanations = [
         paragraph.box
         for paragraph in paragraphs
         if gap_y(paragraph.box, picture.box) < -paragraph.style.size
-        and any(_ends_at(leader, paragraph) for leader in picture.leaders)
+        and any(_ends_at(leader, paragraph) for leader in reaching)
     ]
     return Figure(
         box=union([picture.box, *explanations, *(label.box for label in labels)]),

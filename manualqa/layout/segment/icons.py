@@ -2,7 +2,7 @@
 
 from manualqa.layout.drafts import ICON
 from manualqa.layout.geometry import centre_x, centre_y, gap_x, gap_y, height, holds_centre, width
-from manualqa.layout.markers import circled
+from manualqa.layout.markers import circled, opening_marker
 from manualqa.layout.segment.artwork import Drawing
 from manualqa.layout.segment.joining import level_with
 from manualqa.layout.source.lines import ASCENT_EMS, DESCENT_EMS, Line, Word
@@ -62,6 +62,8 @@ def _place(box: Box, lines: list[Line]) -> bool:
         host = max(before, key=lambda line: (line.box[1] < centre_y(box) < line.box[3], line.box[0]))
     if host in is_dot and before and len(near) == 1 and box[0] > host.box[2]:
         return False
+    if not before and opening_marker(host.text):
+        return True  # the sign of a note, in the margin of its first bullet
     words = [*host.words, icon_word(box, host, "•" if host in is_dot and not before else ICON)]
     for other in near:
         if other is not host and before and other.box[0] > box[0] and level_with(host, other):

@@ -90,7 +90,7 @@ def _join(lines: list[Line], belongs: Callable[[Line, Line, float], bool]) -> li
         if near:
             index = max(near, key=lambda i: done[i].box[2])
             left = done[index]
-            gap_ems = gap_x(left.box, line.box) / max(left.style.size, line.style.size)
+            gap_ems = gap_x(left.box, line.box) / min(left.style.size, line.style.size)
             if gap_ems > -WORD_SPACE_EMS and belongs(left, line, gap_ems):
                 done[index] = left.joined(line, spaced=gap_ems > TOUCHING_EMS or is_bare_marker(left.text))
                 continue

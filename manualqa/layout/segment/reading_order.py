@@ -8,6 +8,7 @@ from manualqa.schemas.regions import Box
 MIN_GUTTER_POINTS = 3.0
 # Boxes that only graze each other must not prevent a cut.
 GRAZE_POINTS = 1.5
+OVERSHOOT_POINTS = 6.0
 MAX_TITLE_WORDS = 8
 # Columns end, and a new set begins, at a blank band this tall.
 COLUMN_BREAK_POINTS = 45.0
@@ -23,7 +24,8 @@ def in_reading_order(blocks: list[Block], depth: int = 0) -> list[Block]:
     elif gaps := _gutters(blocks):
         cut = gaps[0][0]
         parts = [[b for b in blocks if _extent(b)[0] < cut], [b for b in blocks if _extent(b)[0] >= cut]]
-        if len(runs[0]) > 1 and _is_margin(parts[0], parts[1]):
+        only_figures = all(isinstance(block, Figure) for block in parts[1])
+        if len(runs[0]) > 1 and (only_figures or _is_margin(parts[0], parts[1])):
             parts = runs[0]
     else:
         return _untangled(blocks, depth)
@@ -40,7 +42,7 @@ def _extent(block: Block) -> Box:
             else (x0, x1)
         )
     graze = min(GRAZE_POINTS, (y1 - y0) / 3)
-    return x0, y0 + graze, x1, y1 - graze
+    return x0, y0 + graze, x1 - min(OVERSHOOT_POINTS, (x1 - x0) / 4), y1 - graze
 
 
 def _gutters(blocks: list[Block]) -> list[Interval]:
@@ -122,7 +124,7 @@ def _is_margin(left: list[Block], right: list[Block]) -> bool:
 
 
 def _untangled(blocks: list[Block], depth: int) -> list[Block]:
-    """No straight cut exists, mostly since text wraps around a figure: order the text, then add the figures."""
+    """No straight cut exists, as when text wraps around a figure: order the text, then add the figures."""
     figures = [block for block in blocks if isinstance(block, Figure)]
     texts: list[Block] = [block for block in blocks if not isinstance(block, Figure)]
     if not figures or not texts:

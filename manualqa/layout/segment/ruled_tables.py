@@ -18,7 +18,8 @@ from manualqa.layout.geometry import (
 from manualqa.layout.segment.artwork import Drawing
 from manualqa.layout.segment.edges import Edge, Edges
 from manualqa.layout.segment.joining import is_bare_marker, join_running_text, printed_rows
-from manualqa.layout.segment.table_grid import SNAP_POINTS, read_grid
+from manualqa.layout.segment.spanning_cells import SNAP_POINTS
+from manualqa.layout.segment.table_grid import read_grid
 from manualqa.layout.source.lines import Line, Word, body_size
 from manualqa.schemas.regions import Box
 

@@ -1,20 +1,18 @@
-"""The rows, columns and spanning cells of a ruled table."""
+"""Where the rows and columns of a ruled table part."""
 
 from bisect import bisect
 from dataclasses import replace
 from itertools import groupby, pairwise
-from typing import NamedTuple
 
-from manualqa.layout.drafts import ICON, Cell, Row, Table
-from manualqa.layout.geometry import centre_x, centre_y, gutters, holds_centre, merge_intervals
-from manualqa.layout.segment.cells import cell_text, look_of
+from manualqa.layout.drafts import ICON, Table
+from manualqa.layout.geometry import centre_x, centre_y, gutters, merge_intervals
 from manualqa.layout.segment.edges import Edge, Edges
 from manualqa.layout.segment.joining import is_bare_marker, printed_rows
-from manualqa.layout.sentences import has_letters
+from manualqa.layout.segment.spanning_cells import SNAP_POINTS, Divider, grid_rows, index_between
+from manualqa.layout.sentences import has_letters, runs_on
 from manualqa.layout.source.lines import Line
 from manualqa.schemas.regions import Box
 
-SNAP_POINTS = 4.0
 MIN_GAP_POINTS = 3.0
 # A blank strip parts two columns if it does so in this share of the rows, and few rows cross it.
 GUTTER_ROW_SHARE = 0.4
@@ -22,13 +20,6 @@ CROSSING_ROW_SHARE = 0.2
 MIN_FILLED_SHARE = 0.3
 MIN_UNRULED_ROWS = 3
 MAX_CELLS = 5000
-
-_Slot = tuple[int, int]  # row, column
-
-
-class _Divider(NamedTuple):
-    x: float
-    walls: list[Edge]  # none where only blank space divides
 
 
 def read_grid(box: Box, lines: list[Line], edges: Edges) -> Table | None:
@@ -47,15 +38,17 @@ def read_grid(box: Box, lines: list[Line], edges: Edges) -> Table | None:
     xs = [left, *(divider.x for divider in dividers), right]
     rules = [rule for rule in rules if _spans_columns(rule, xs, lines)]
     ys = [top, *_distinct([rule.at for rule in rules]), bottom]
-    for band in _between(ys, lines):
-        rules += [Edge(y, left, right) for y in _unruled_breaks(band, xs)]
+    breaks = [y for band in _between(ys, lines) for y in _unruled_breaks(band, xs)]
+    rules += [Edge(y, left, right) for y in breaks]
     ys = [top, *_distinct([rule.at for rule in rules]), bottom]
     if len(xs) * len(ys) > MAX_CELLS:
         return None
-    rows = _rows(xs, ys, _owners(xs, ys, rules, dividers, lines), lines, edges)
+    rows = grid_rows(xs, ys, rules, dividers, lines, edges.fills)
+    rows = [replace(row, ruled_off=False) if row.box[1] in breaks else row for row in rows]
     written = [[cell for cell in row.cells if cell.text != ICON] for row in rows]
     paired = sum(len(row.cells) > 1 and bool(cells) for row, cells in zip(rows, written, strict=True))
-    enough = paired > 1 or any(len(cells) > 1 for cells in written)
+    # Text beside pictures is a table only if every row is like that, as in a key to icons.
+    enough = paired == len(rows) > 2 or any(len(cells) > 1 for cells in written)
     filled = sum(len(cell.columns) for row in rows for cell in row.cells)
     if not enough or filled < MIN_FILLED_SHARE * (len(xs) - 1) * (len(ys) - 1):
         return None
@@ -71,12 +64,8 @@ def _distinct(values: list[float]) -> list[float]:
 def _between(levels: list[float], lines: list[Line]) -> list[list[Line]]:
     bands: list[list[Line]] = [[] for _ in levels[1:]]
     for line in lines:
-        bands[_index(levels, centre_y(line.box))].append(line)
+        bands[index_between(levels, centre_y(line.box))].append(line)
     return [band for band in bands if band]
-
-
-def _index(bounds: list[float], position: float) -> int:
-    return min(max(bisect(bounds, position) - 1, 0), len(bounds) - 2)
 
 
 def _walls(box: Box, levels: list[float], vertical: list[Edge]) -> list[Edge]:
@@ -100,9 +89,9 @@ def _split_at(line: Line, walls: list[Edge]) -> list[Line]:
     ]
 
 
-def _dividers(walls: list[Edge], bands: list[list[Line]]) -> list[_Divider]:
+def _dividers(walls: list[Edge], bands: list[list[Line]]) -> list[Divider]:
     ruled = _distinct([wall.at for wall in walls])
-    dividers = [_Divider(x, [wall for wall in walls if abs(wall.at - x) <= SNAP_POINTS]) for x in ruled]
+    dividers = [Divider(x, [wall for wall in walls if abs(wall.at - x) <= SNAP_POINTS]) for x in ruled]
     rows = [[line.box for line in band if not _is_list_marker(line)] for band in bands]
     gaps = [gutters(row, MIN_GAP_POINTS) for row in rows]
     # Each column begins where some row's gap ends, so only those places need a vote.
@@ -117,7 +106,7 @@ def _dividers(walls: list[Edge], bands: list[list[Line]]) -> list[_Divider]:
     for _, _, negated, parted in sorted(votes):
         taken = sum(any(start <= divider.x <= end for divider in dividers) for start, end in parted)
         if 2 * taken < len(parted) and (len(rows) > 1 or not walls):
-            dividers.append(_Divider(-negated, []))
+            dividers.append(Divider(-negated, []))
     return sorted(dividers)
 
 
@@ -137,81 +126,14 @@ def _spans_columns(rule: Edge, xs: list[float], lines: list[Line]) -> bool:
 
 
 def _unruled_breaks(band: list[Line], xs: list[float]) -> list[float]:
-    """Rows with no rule between them: each opens with a capital or a figure, in the first column and another."""
+    """Rows with no rule between them: each starts afresh, in the first column and in another."""
     rows = printed_rows(band)
     keyed = [row for row in rows if centre_x(row[0].box) < xs[1]]
-    if len(keyed) < MIN_UNRULED_ROWS or any(
-        row[0].text[0].islower() or row[0].text[0] == "(" for row in keyed
-    ):
+    if len(keyed) < 2 or any(row[0].text[0].islower() or row[0].text[0] == "(" for row in keyed):
         return []
     paired = [row for row in keyed if centre_x(row[-1].box) > xs[1]]
-    if len(paired) < max(MIN_UNRULED_ROWS, len(keyed) - 1) or any(row[1].text[0].islower() for row in paired):
+    values = [row[1].text for row in paired]
+    needed = 2 if all(value[0].isdigit() for value in values) else MIN_UNRULED_ROWS
+    if len(paired) < max(needed, len(keyed) - 1) or any(runs_on(*pair) for pair in pairwise(values)):
         return []
     return [row[0].box[1] for row in keyed[1:]]
-
-
-def _owners(
-    xs: list[float], ys: list[float], rules: list[Edge], dividers: list[_Divider], lines: list[Line]
-) -> dict[_Slot, _Slot]:
-    """For each slot of the grid, the top left slot of the cell that it is part of."""
-    owners: dict[_Slot, _Slot] = {}
-    for row, (top, bottom) in enumerate(pairwise(ys)):
-        above = [rule for rule in rules if abs(rule.at - top) <= SNAP_POINTS]
-        boxes = [line.box for line in lines if top < centre_y(line.box) <= bottom]
-        for column, (left, right) in enumerate(pairwise(xs)):
-            walls = dividers[column - 1].walls
-            crossed = any(box[0] < left - 1 and box[2] > left + 1 for box in boxes)
-            unwalled = bool(walls) and not any(wall.covers((top + bottom) / 2) for wall in walls)
-            # A wall may be drawn in only some rows; text on both sides of its line still makes two cells.
-            parted = any(xs[column - 1] < box[2] <= left for box in boxes) and any(
-                left <= box[0] < right for box in boxes
-            )
-            if row and not any(rule.covers((left + right) / 2) for rule in above):
-                owners[row, column] = owners[row - 1, column]
-            elif column and (crossed or (unwalled and not parted)):
-                owners[row, column] = owners[row, column - 1]
-            else:
-                owners[row, column] = row, column
-    return owners
-
-
-def _rows(
-    xs: list[float], ys: list[float], owners: dict[_Slot, _Slot], lines: list[Line], edges: Edges
-) -> list[Row]:
-    members: dict[_Slot, list[Line]] = {}
-    for line in lines:
-        members.setdefault(owners[_index(ys, centre_y(line.box)), _index(xs, centre_x(line.box))], []).append(
-            line
-        )
-    texts = {owner: cell_text(cell) for owner, cell in members.items()}
-    rows: list[Row] = []
-    for row, (top, bottom) in enumerate(pairwise(ys)):
-        cells, own = [], []
-        for owner, group in groupby(range(len(xs) - 1), lambda column: owners[row, column]):  # noqa: B023
-            if owner in texts:
-                columns = list(group)
-                cells.append(Cell(texts[owner], range(columns[0], columns[-1] + 1), carried=owner[0] < row))
-                own += [members[owner]] if owner[0] == row else []
-        if (
-            rows
-            and len(own) == 1
-            and len(cells) > 1
-            and not cells[-1].carried
-            and len(cells) == len(rows[-1].cells)
-        ):
-            # Only the last column is divided, so this is one more remark on the same case.
-            last = rows[-1].cells[-1]
-            remarks = last._replace(text=f"{last.text} {cells[-1].text}")
-            rows[-1] = replace(
-                rows[-1], box=(*rows[-1].box[:3], bottom), cells=(*rows[-1].cells[:-1], remarks)
-            )
-        elif own:
-            shading = [fill.colour for fill in edges.fills if holds_centre(fill.box, own[-1][0].box)]
-            rows.append(
-                Row(
-                    (xs[0], top, xs[-1], bottom), tuple(cells), look_of(own, shading[-1] if shading else None)
-                )
-            )
-        elif cells and rows:
-            rows[-1] = replace(rows[-1], box=(*rows[-1].box[:3], bottom))
-    return rows

@@ -4,12 +4,15 @@ By position alone they look like page columns. The content stream tells them apa
 row by row, and a page column by column.
 """
 
+from collections.abc import Callable, Iterable
+from itertools import pairwise
+
 from manualqa.layout.drafts import Cell, Row, Table
-from manualqa.layout.geometry import centre_x, gap_x, gap_y, gutters, union
+from manualqa.layout.geometry import centre_x, distance, gap_x, gap_y, gutters, union
 from manualqa.layout.markers import opening_marker
 from manualqa.layout.segment.cells import cell_text, look_of
-from manualqa.layout.segment.joining import level_with
-from manualqa.layout.sentences import count_words, has_letters
+from manualqa.layout.segment.joining import level_with, printed_rows
+from manualqa.layout.sentences import count_words, ends_sentence, has_letters, runs_on
 from manualqa.layout.source.lines import Line
 from manualqa.schemas.regions import Box
 
@@ -26,6 +29,14 @@ _Row = list[list[Line]]
 
 def find_unruled_tables(lines: list[Line], obstacles: list[Box]) -> tuple[list[Table], list[Line]]:
     """The tables, and the lines that are in none. No table reaches across an obstacle."""
+    tables, rest = _scan(lines, lambda rows: _is_table(rows, obstacles))
+    # Some writers do set each column as one frame of text; then only plain keys and values are trusted.
+    by_position = [line for row in printed_rows(rest) for line in row]
+    more, rest = _scan(by_position, lambda rows: _is_key_list(rows) and _is_table(rows, obstacles))
+    return tables + more, rest
+
+
+def _scan(lines: list[Line], accepts: Callable[[list[_Row]], bool]) -> tuple[list[Table], list[Line]]:
     tables, rest, start = [], [], 0
     while start < len(lines):
         rows: list[_Row] = []
@@ -33,7 +44,7 @@ def find_unruled_tables(lines: list[Line], obstacles: list[Box]) -> tuple[list[T
         while (row := _row_at(lines, end)) and (not rows or _continues(rows, row)):
             rows.append(row)
             end += sum(map(len, row))
-        if rows and _is_table(rows, obstacles):
+        if rows and accepts(rows):
             tables.append(_table(rows))
             start = end
         else:
@@ -94,22 +105,38 @@ def _is_table(rows: list[_Row], obstacles: list[Box]) -> bool:
     bold_keys = all(key.style.weight > values[-1].style.weight for key in keys)
     if len(rows) < (MIN_ROWS - 1 if bold_keys else MIN_ROWS):
         return False
-    if any(
-        key.style.size > MAX_KEY_SIZE_RATIO * value.style.size
-        for key, value in zip(keys, values, strict=True)
-    ):
+    sizes = ((key.style.size, value.style.size) for key, value in zip(keys, values, strict=True))
+    if any(key > MAX_KEY_SIZE_RATIO * value for key, value in sizes):
         return False  # headings in the margin
-    if 2 * sum(bool(opening_marker(key.text + " ")) for key in keys) > len(rows) and all(
-        len(row) == 2 for row in rows
-    ):
-        if 2 * sum(bool(opening_marker(value.text)) for value in values) >= len(rows) or not any(
-            has_letters(key.text) for key in keys
-        ):
-            return False  # a list, perhaps set in two columns
-    if 2 * sum(count_words(cell_text(row[0])) > MAX_KEY_WORDS for row in rows) > len(rows):
+    if _is_list(rows) or _mostly(count_words(cell_text(row[0])) > MAX_KEY_WORDS for row in rows):
         return False
+    if _mostly(key.is_prose for key in keys) and any(runs_on(a.text, b.text) for a, b in pairwise(keys)):
+        return False  # page columns, read line by line as OCR does
     box = union(map(_box, rows))
-    return not any(gap_x(box, other) < 0 and gap_y(box, other) < 0 for other in obstacles)
+    return not any(distance(box, other) < 0 for other in obstacles)
+
+
+def _is_list(rows: list[_Row]) -> bool:
+    """List markers in a column of their own, or one list set in two columns."""
+    keys, values = [row[0][0].text for row in rows], [row[1][0].text for row in rows]
+    if any(len(row) > 2 for row in rows) or not _mostly(opening_marker(key + " ") for key in keys):
+        return False
+    return _mostly(map(opening_marker, values)) or not any(map(has_letters, keys))
+
+
+def _is_key_list(rows: list[_Row]) -> bool:
+    keys, values = ([cell_text(row[column]) for row in rows] for column in (0, 1))
+    return (
+        len(rows) > MIN_ROWS
+        and all(len(row) == 2 and len(row[0]) == 1 and not row[0][0].is_prose for row in rows)
+        and not any(opening_marker(key) or ends_sentence(key) for key in keys)
+        and not any(runs_on(*pair) for column in (keys, values) for pair in pairwise(column))
+    )
+
+
+def _mostly(facts: Iterable[object]) -> bool:
+    truths = list(map(bool, facts))
+    return 2 * sum(truths) >= len(truths)
 
 
 def _table(rows: list[_Row]) -> Table:

@@ -8,6 +8,7 @@ import pymupdf
 
 from manualqa.layout.frames import Frame
 from manualqa.layout.geometry import area
+from manualqa.layout.pdf import display_list_of
 from manualqa.layout.source.lines import Line
 from manualqa.layout.source.marks import Mark, Paint, read_painting
 from manualqa.layout.source.symbols import read_symbols
@@ -33,10 +34,11 @@ class Content(NamedTuple):
     used_ocr: bool
 
 
-def read_content(display_list: pymupdf.DisplayList, number: int) -> Content:
+def read_content(page: pymupdf.Page) -> Content:
+    display_list = display_list_of(page)
     size = display_list.rect.width, display_list.rect.height
-    painting = read_painting(display_list, number)
-    painted, transparent = read_text_layer(display_list)
+    painting = read_painting(display_list, page.number + 1)
+    painted, transparent = read_text_layer(page)
     lines, hidden = split_hidden(display_list, painted, painting)
     marks, unseen, used_ocr = painting.marks, transparent + hidden, False
     text = "".join([line.text for line in lines])

@@ -102,7 +102,7 @@ def _parse_vector(description: str) -> tuple[Paint, int] | None:
     return Paint.FILL if is_rectangle == "true" else Paint.SHAPE, int(colour, 16)
 
 
-class _Survey(mupdf.FzDevice2):
+class _Survey(mupdf.FzDevice2):  # type: ignore[misc]
     """A first pass over the display list, for what MuPDF's structured text gets wrong or leaves out."""
 
     def __init__(self) -> None:

@@ -38,7 +38,7 @@ def read_symbols(lines: list[Line]) -> list[Line]:
         if line.text.isascii() and not (fonts and any(word.style.font in fonts for word in line.words)):
             cleaned.append(line)
             continue
-        words = []
+        words: list[Word] = []
         for index, word in enumerate(line.words):
             text = _decoded(word)
             pictorial = word.style.font in fonts and max(text, default="") < "\u0400" and text not in BULLETS

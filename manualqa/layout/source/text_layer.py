@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 import pymupdf
+from pymupdf import mupdf
 
 from manualqa.layout.drafts import Style
 from manualqa.layout.geometry import distance, union
@@ -29,20 +30,30 @@ _WEIGHTS = (
 )
 
 
-def read_text_layer(display_list: pymupdf.DisplayList) -> tuple[list[Line], list[Line]]:
+def read_text_layer(page: pymupdf.Page) -> tuple[list[Line], list[Line]]:
     """The lines that are painted, and those that are transparent, as a scan's recognised text is."""
-    text_page = pymupdf.TextPage(display_list.get_textpage(pymupdf.TEXT_CLIP))
     painted: list[Line] = []
     transparent: list[Line] = []
-    raw_lines = (line for block in text_page.extractRAWDICT()["blocks"] for line in block["lines"])
+    raw_lines = (line for block in _text_page(page).extractRAWDICT()["blocks"] for line in block["lines"])
     for raw in raw_lines:
         # Rounding to fifths forgives the slight skew of a scan's text.
         turns = _TURNS.get((round(raw["dir"][0] * 5) / 5, round(raw["dir"][1] * 5) / 5))
         for lines, opaque in ((painted, True), (transparent, False)):
-            spans = [span for span in raw["spans"] if bool(span["alpha"]) is opaque]
-            for words in _runs_of_words(spans, turns):
+            spans = [span for span in raw["spans"] if bool(span["alpha"]) is opaque and span["chars"]]
+            for words in (
+                _runs_of_words(_without_echo(spans) if turns == 0 else spans, turns) if spans else ()
+            ):
                 lines.append(Line(words, len(lines), turns))
     return _without_overprints(painted), transparent
+
+
+def _text_page(page: pymupdf.Page) -> pymupdf.TextPage:
+    """`Page.get_textpage` would add the annotations, and a display list loses spaces that are drawn alone."""
+    text_page = mupdf.FzStextPage(mupdf.fz_bound_page(page.this))
+    device = mupdf.fz_new_stext_device(text_page, mupdf.FzStextOptions(pymupdf.TEXT_CLIP))
+    mupdf.fz_run_page_contents(page.this, device, mupdf.FzMatrix(), mupdf.FzCookie())
+    mupdf.fz_close_device(device)
+    return pymupdf.TextPage(text_page)
 
 
 def _runs_of_words(spans: list[dict[str, Any]], turns: int | None) -> Iterator[list[Word]]:
@@ -57,8 +68,6 @@ def _runs_of_words(spans: list[dict[str, Any]], turns: int | None) -> Iterator[l
         text = "".join([character["c"] for character in characters])
         for match in _WORD.finditer(text):
             start, end = match.span()
-            if end - start > 1 and text[start] == text[start + 1] and turns == 0:
-                start += _is_echo(characters[start], characters[start + 1])
             first, last = characters[start]["bbox"], characters[end - 1]["bbox"]
             if turns == 0 and first[0] <= last[0]:
                 baseline = characters[start]["origin"][1]
@@ -68,16 +77,24 @@ def _runs_of_words(spans: list[dict[str, Any]], turns: int | None) -> Iterator[l
             if words and distance(words[-1].box, box) > WIDE_GAP_EMS * size:
                 yield words
                 words = []
-            letters = text[start:end] if text.isascii() else text[start:end].translate(_LIGATURES)
-            words.append(Word(box, letters, style, after_space or match.start() > 0))
+            letters = match[0] if text.isascii() else match[0].translate(_LIGATURES)
+            words.append(Word(box, letters, style, after_space or start > 0))
         after_space = not _WORD.match(text[-1])
     if words:
         yield words
 
 
-def _is_echo(first: dict[str, Any], second: dict[str, Any]) -> bool:
+def _without_echo(spans: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """A bullet with replacement text is reported twice, the second time to the left of the first."""
-    return second["bbox"][0] < first["bbox"][0] and unicodedata.bidirectional(first["c"]) not in ("R", "AL")
+    opening = [character for span in spans[:2] for character in span["chars"][:2]]
+    if (
+        len(opening) > 1
+        and opening[0]["c"] == opening[1]["c"]
+        and opening[1]["bbox"][0] < opening[0]["bbox"][0]
+        and unicodedata.bidirectional(opening[0]["c"]) not in ("R", "AL")
+    ):
+        return [spans[0] | {"chars": spans[0]["chars"][1:]}, *spans[1:]]
+    return spans
 
 
 @lru_cache(maxsize=1024)

@@ -7,6 +7,7 @@ import pymupdf
 from numpy.typing import NDArray
 from pymupdf import mupdf
 
+from manualqa.layout.drafts import colours_differ
 from manualqa.layout.geometry import area, grown, holds_centre, intersection, touches, union
 from manualqa.layout.limits import MAX_CROP_PIXELS
 from manualqa.layout.source.lines import Line, Word
@@ -85,7 +86,7 @@ def _covered_areas(solids: list[Mark], text_blocks: list[tuple[Box, int]]) -> li
 
 
 def _alike(colour: int, other: int) -> bool:
-    return all(abs(a - b) < MIN_CONTRAST for a, b in zip(colour.to_bytes(3), other.to_bytes(3), strict=True))
+    return not colours_differ(colour, other, MIN_CONTRAST)
 
 
 def _camouflage(colour: int, solids: list[Mark]) -> list[Mark]:

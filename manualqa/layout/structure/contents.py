@@ -31,7 +31,7 @@ _TITLE = re.compile(
 def mark_contents(entries: list[Entry], last_page: int) -> None:
     titles: dict[str, set[int]] = {}
     for entry in entries:
-        if entry.paragraph and count_words(entry.text) <= MAX_TITLE_WORDS:
+        if entry.paragraph and _key(entry.text) and count_words(entry.text) <= MAX_TITLE_WORDS:
             titles.setdefault(_key(entry.text), set()).add(entry.page)
     announced = False
     for page, group in groupby(entries, lambda entry: entry.page):
@@ -42,7 +42,7 @@ def mark_contents(entries: list[Entry], last_page: int) -> None:
         references = {entry: found for entry in texts if (found := _reference(entry, last_page))}
         known = sum(bool(titles.get(_key(title), set()) - {page}) for title, _ in references.values())
         dotted = sum(bool(_LEADER.search(entry.text)) for entry in references)
-        whole_page = len(references) >= WHOLE_PAGE_SHARE * len(texts)
+        whole_page = len(references) + dotted >= WHOLE_PAGE_SHARE * len(texts)
         announced = len(references) >= MIN_REFERENCES and (
             (announced and whole_page)
             or (known >= KNOWN_TITLE_SHARE * len(references) and _is_ordered(list(references.values())))
@@ -69,6 +69,8 @@ def _reference(entry: Entry, last_page: int) -> tuple[str, int] | None:
     if not (entry.text[-1].isdigit() or entry.text[0].isdigit()):
         return None
     text = _LEADER.sub(" ", entry.text)
+    if text != entry.text and text.strip().isdecimal():
+        return "", int(text)  # its title is a region of its own
     if count_words(text) > 2 * MAX_TITLE_WORDS:
         return None
     match = _REFERENCE.fullmatch(text) or (None if text.endswith(".") else _LEADING_REFERENCE.fullmatch(text))

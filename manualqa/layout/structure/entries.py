@@ -34,3 +34,6 @@ class Entry:
     @property
     def is_row(self) -> bool:
         return isinstance(self.source, Table)
+
+    def opens_column_after(self, before: "Entry") -> bool:
+        return self.page != before.page or (self.box[1] <= before.box[1] and self.box[0] > before.box[2])

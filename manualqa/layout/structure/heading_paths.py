@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from itertools import pairwise, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
 from manualqa.layout.drafts import Paragraph
@@ -48,8 +48,8 @@ def assign_paths(entries: list[Entry], bookmarked: dict[Entry, list[Bookmark]]) 
     }
     stack: list[_Heading] = []
     section, path = 0, tuple[str, ...]()
-    for before, entry in pairwise([None, *entries]):
-        if entry in headings and entry:
+    for before, entry in zip([None, *entries], entries, strict=False):
+        if entry in headings:
             heading = headings[entry]
             if entry in bookmarked:
                 stack = _outline_parents(stack, heading, bookmarked[entry][:-1])

@@ -3,9 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
 
-from manualqa.layout.drafts import PageDraft, Paragraph, Style
+from manualqa.layout.drafts import PageDraft, Paragraph, Style, colours_differ
 from manualqa.layout.geometry import contains
 from manualqa.layout.markers import Kind
 from manualqa.layout.pdf import Bookmark
@@ -55,8 +54,8 @@ def assign_headings(entries: list[Entry], outline: Sequence[Bookmark], body: Sty
             figures[entry.page].append(entry.box)
     # Backwards, since a heading is judged against the text that it heads.
     below: Entry | None = None
-    for after, entry in pairwise([None, *reversed(entries)]):
-        if not entry or entry.is_figure or entry.role is Role.CONTENTS:
+    for after, entry in zip([None, *reversed(entries)], reversed(entries), strict=False):
+        if entry.is_figure or entry.role is Role.CONTENTS:
             continue
         if entry in bookmarked or (
             _looks_like_heading(entry, below, after, body)
@@ -76,7 +75,9 @@ def _match_bookmarks(entries: list[Entry], outline: Sequence[Bookmark]) -> dict[
             candidates[entry.page, unnumbered(entry.text)].append(entry)
     matched: dict[Entry, list[Bookmark]] = {}
     ancestry: list[Bookmark] = []
-    for bookmark in outline:
+    # A single root only names the file or its language.
+    has_root = len(outline) > 1 and all(mark.level > outline[0].level for mark in outline[1:])
+    for bookmark in outline[has_root:]:
         ancestry = [*(mark for mark in ancestry if mark.level < bookmark.level), bookmark]
         key = unnumbered(bookmark.title)
         free = [entry for entry in candidates.get((bookmark.page, key), ()) if entry not in matched and key]
@@ -131,9 +132,12 @@ def _looks_like_heading(entry: Entry, below: Entry | None, after: Entry | None, 
         )
         if is_count or in_list or entry.marker.kind in (Kind.DASH, Kind.CIRCLED) or paragraph.lines > 1:
             return False
-    if after.role is Role.HEADING and after.paragraph and after.paragraph.style == style:
-        return False  # a run of bold lines is a list
-    recoloured = style.colour not in (reference.colour, body.colour) and style.font != body.font
+    if after.role is Role.HEADING and after.paragraph and after.paragraph.style[:2] >= style[:2]:
+        return False  # it heads nothing: a bold value, or one line of a bold list
+    recoloured = (
+        all(colours_differ(style.colour, other.colour) for other in (reference, body))
+        and style.font != body.font
+    )
     if ends_with_colon(text) and after.marker:
         return False  # the lead-in of a list
     return style.weight > reference.weight or recoloured or is_on_banner(paragraph) or numbered

@@ -1,16 +1,16 @@
 """What each paragraph is, from its opening and from the box that it stands in."""
 
 from manualqa.layout.drafts import Paragraph
-from manualqa.layout.geometry import contains, gap_x, gap_y
+from manualqa.layout.geometry import contains, gap_y
 from manualqa.layout.markers import FIGURE_CAPTION, TABLE_CAPTION, opening_alert
-from manualqa.layout.sentences import count_words
+from manualqa.layout.sentences import count_words, ends_with_colon
 from manualqa.layout.structure.entries import Entry
 from manualqa.schemas.regions import Role
 
 MAX_CAPTION_WORDS = 30
 # A label's own bar and the box under it may be this far apart.
 PANEL_SEAM_POINTS = 4.0
-NOTE_GAP_EMS = 1.1
+OUTDENT_POINTS = 2.0
 
 
 def opening_role(paragraph: Paragraph) -> Role:
@@ -45,25 +45,17 @@ def _is_in_note(entry: Entry, label: Entry, body: list[Entry], label_only: bool)
     paragraph, before = entry.paragraph, previous.paragraph
     if not paragraph or not before or entry.role not in (Role.PARAGRAPH, Role.ITEM, Role.STEP):
         return False
-    same_column = (
-        entry.page == previous.page
-        and gap_x(entry.box, previous.box) < paragraph.style.size * 4
-        and entry.box[1] > previous.box[1] - 1
-    )
+    same_column = not entry.opens_column_after(previous)
     if paragraph.panel and before.panel:
         if not same_column:
             return paragraph.style == before.style
         return contains(before.panel, entry.box) or gap_y(paragraph.panel, before.panel) < PANEL_SEAM_POINTS
+    listed = entry.role is Role.ITEM and (ends_with_colon(previous.text) or previous.marker is not None)
     if not body:
-        return label_only or (previous.text.endswith(":") and entry.role is Role.ITEM)
-    if before.panel or entry.role is Role.STEP and body[0].role is not Role.STEP:
+        return label_only or listed
+    if before.panel or (entry.role is Role.STEP and body[0].role is not Role.STEP):
         return False
     if entry.marker and body[0].marker:
-        return paragraph.style.size == before.style.size and (
-            not same_column or entry.box[0] > body[0].box[0] - 2
-        )
-    return (
-        previous.text.endswith(":")
-        and entry.role is Role.ITEM
-        or (entry.role is Role.ITEM and previous.marker is not None)
-    )
+        outdented = same_column and entry.box[0] < body[0].box[0] - OUTDENT_POINTS
+        return paragraph.style.size == before.style.size and not outdented
+    return listed

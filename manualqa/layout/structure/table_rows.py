@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from manualqa.layout.drafts import ICON, Cell, Row, Table
+from manualqa.layout.drafts import ICON, Cell, Row, Table, colours_differ
 from manualqa.layout.geometry import union, width
 from manualqa.layout.sentences import comparable, count_words, ends_sentence, has_letters
 from manualqa.layout.structure.entries import Entry
@@ -17,8 +17,8 @@ SAME_WIDTH_RATIO = 1.15
 MAX_LOOKALIKE_SHARE = 0.25
 
 _COLUMN_NAME = re.compile(
-    r"(?:possible |probable )?(?:descriptions?|meaning|solutions?|causes?|remedy|functions?|explanation|action|"
-    r"what to do|details|value|specifications?|check|definition)",
+    r"(?:possible |probable )?(?:descriptions?|meaning|solutions?|causes?|remedy|functions?|explanation|"
+    r"action|what to do|details|value|specifications?|check|definition)",
     re.IGNORECASE,
 )
 
@@ -55,8 +55,15 @@ def table_entries(table: Table, page: int, previous: Heads | None) -> tuple[list
         if _is_group(row, table, body[index + 1 : index + 2]):
             heads.group, heads.last_cells, pending = row.cells[0].text, (), [row.box]
             continue
+        # A group that is only the first line of a ruled band ends with that band.
+        if index and row.ruled_off and not body[index - 1].ruled_off:
+            heads.group = ""
         cells = _with_blank_key_filled(row.cells, heads.last_cells)
-        entries.append(Entry(page, union([*pending, row.box]), _row_text(cells, heads), Role.ROW, table))
+        box = union([*pending, row.box])
+        if _is_step(cells, heads):
+            entries.append(Entry(page, box, " ".join(cell.text for cell in cells), Role.STEP, table))
+        else:
+            entries.append(Entry(page, box, _row_text(cells, heads), Role.ROW, table))
         heads.last_cells, pending = cells, []
     return entries, heads, continues
 
@@ -95,7 +102,7 @@ def _header_rows(rows: list[Row], columns: int, guess: bool) -> int:
         look
         for look in others
         if look.weight < first.look.weight
-        or look.colour != first.look.colour
+        or colours_differ(look.colour, first.look.colour)
         or (first.look.shading is not None and look.shading != first.look.shading)
     ]
     if len(plainer) >= max(1, (1 - MAX_LOOKALIKE_SHARE) * len(others)):
@@ -123,7 +130,9 @@ def _is_group(row: Row, table: Table, following: list[Row]) -> bool:
     if len(row.cells) != 1 or not following or len(following[0].cells) < 2:
         return False
     cell = row.cells[0]
-    set_apart = len(cell.columns) == table.columns or row.look != following[0].look
+    set_apart = (
+        len(cell.columns) == table.columns or row.look != following[0].look or not following[0].ruled_off
+    )
     return (
         cell.columns.start == 0
         and set_apart
@@ -137,6 +146,11 @@ def _with_blank_key_filled(cells: tuple[Cell, ...], above: tuple[Cell, ...]) -> 
     if cells[0].columns.start and above and above[0].columns.start == 0 and len(above) > 1:
         return (above[0], *cells)
     return cells
+
+
+def _is_step(cells: tuple[Cell, ...], heads: Heads) -> bool:
+    """A table of "Step" and "Action" is a procedure, which is quoted whole rather than by the row."""
+    return comparable(heads.names[0]) in ("step", "steps") and len(cells) > 1 and cells[0].text[0].isdigit()
 
 
 def _row_text(cells: tuple[Cell, ...], heads: Heads) -> str:

@@ -2,7 +2,6 @@
 
 from itertools import groupby, pairwise
 
-from manualqa.layout.geometry import gap_x
 from manualqa.layout.markers import Kind, Marker
 from manualqa.layout.sentences import ends_sentence, ends_with_colon, runs_on
 from manualqa.layout.structure.entries import Entry
@@ -19,7 +18,7 @@ _RUNNING = (Role.PARAGRAPH, Role.STEP, Role.ITEM, Role.NOTE, Role.WARNING)
 def assign_units(entries: list[Entry]) -> None:
     """Each entry comes with a unit of its own, or with its table's or note's."""
     for _, group in groupby(entries, lambda entry: entry.section):
-        texts = [entry for entry in group if entry.role in _RUNNING]
+        texts = [entry for entry in group if entry.role in _RUNNING and entry.paragraph]
         # tied[i] says that texts[i] is in the same unit as the text before it.
         tied = [False] + [b.unit == a.unit or _is_broken(a, b) for a, b in pairwise(texts)]
         for start, end in _lists(texts):
@@ -38,15 +37,11 @@ def _is_broken(before: Entry, after: Entry) -> bool:
         return True
     open_ended = not ends_sentence(before.text) and len(before.text) >= MIN_BROKEN_CHARACTERS
     same_type = before.paragraph and after.paragraph and before.paragraph.style == after.paragraph.style
-    return bool(open_ended and same_type and _is_new_column(before, after))
+    return bool(open_ended and same_type and after.opens_column_after(before))
 
 
 def _answers_colon(before: Entry, after: Entry) -> bool:
     return before.role is Role.PARAGRAPH is after.role and ends_with_colon(before.text)
-
-
-def _is_new_column(before: Entry, after: Entry) -> bool:
-    return after.page != before.page or (after.box[1] < before.box[1] and gap_x(before.box, after.box) > 0)
 
 
 def _lists(texts: list[Entry]) -> list[tuple[int, int]]:
@@ -78,9 +73,7 @@ def _next_step(texts: list[Entry], index: int) -> int | None:
         if not entry.marker or entry.marker.kind is not kind:
             continue
         indented = (
-            entry.page == current.page
-            and INDENT_POINTS < entry.box[0] - current.box[0]
-            and entry.box[0] < current.box[2]
+            entry.page == current.page and current.box[0] + INDENT_POINTS < entry.box[0] < current.box[2]
         )
         if entry.marker.ordinal == nested + 1 and indented and (nested or entry.marker.ordinal == 1):
             nested += 1
@@ -98,6 +91,6 @@ def _hangs_under(entry: Entry, previous: Entry, last: Entry, marker: Marker) -> 
         return True
     if entry.role is Role.ITEM and (not marker.ordinal or ends_with_colon(previous.text)):
         return True
-    if entry.page != last.page or _is_new_column(last, entry):
+    if entry.opens_column_after(last):
         return entry.role is Role.ITEM and previous.role is Role.ITEM
     return entry.box[0] > last.box[0] + INDENT_POINTS and entry.box[0] < last.box[2]
