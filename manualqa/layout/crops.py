@@ -12,6 +12,7 @@ from manualqa.schemas.regions import Box
 
 CROP_PIXELS_PER_POINT = 2.0
 CROP_MARGIN_POINTS = 3.0
+ROUNDING_ROOM = 0.99  # a picture is rounded out to whole pixels
 PAGE_IMAGE_PIXELS = 700
 JPEG_QUALITY = 70
 
@@ -31,7 +32,9 @@ class PageRenderer:
         y0 = min(max(bbox[1] - CROP_MARGIN_POINTS, 0), height - 1)
         x1 = max(min(bbox[2] + CROP_MARGIN_POINTS, width), x0 + 1)
         y1 = max(min(bbox[3] + CROP_MARGIN_POINTS, height), y0 + 1)
-        scale = min(CROP_PIXELS_PER_POINT, math.sqrt(MAX_CROP_PIXELS / ((x1 - x0 + 1) * (y1 - y0 + 1))))
+        scale = min(
+            CROP_PIXELS_PER_POINT, ROUNDING_ROOM * math.sqrt(MAX_CROP_PIXELS / ((x1 - x0) * (y1 - y0)))
+        )
         return encode_png(self.render(scale, (x0, y0, x1, y1)))
 
     def page_image(self) -> bytes:

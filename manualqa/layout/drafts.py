@@ -11,6 +11,8 @@ ICON = "[icon]"
 # Stands for a hyphen at a line's end, until the manual's vocabulary shows whether the word keeps it.
 BREAK_HYPHEN = "\u00ad"
 REGULAR_WEIGHT = 400
+BOLD_WEIGHT = 700
+UNKNOWN_FONT = ""
 # Out of 255. Manuals mix several blacks, which no reader tells apart.
 NOTICEABLE_COLOUR_STEP = 56
 
@@ -58,6 +60,7 @@ class Cell(NamedTuple):
 class Look(NamedTuple):
     """What sets a header row apart from the others."""
 
+    size: int
     weight: int
     colour: int
     shading: int | None

@@ -44,7 +44,7 @@ def open_pdf(path: Path) -> pymupdf.Document:
     elif locked:
         failure = BadManual("the PDF needs a password")
     elif not pages:
-        failure = BadManual("the PDF is corrupt" if document.is_repaired else "the PDF has no pages")
+        failure = BadManual("the PDF has no pages")
     else:
         return document
     document.close()

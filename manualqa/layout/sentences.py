@@ -7,7 +7,7 @@ from manualqa.layout.drafts import BREAK_HYPHEN, ICON
 # Scripts that put no spaces between words: Thai, kana, Han and their punctuation.
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _SENTENCE_END = re.compile(r"[.!?。！？।؟][\"'”’»)\]）]*$")
-_OPEN_END = re.compile(rf"(?:[,、，{BREAK_HYPHEN}]|\b(?:the|an?|of|to|and|or|with))$")
+_OPEN_END = re.compile(rf"(?:[,、，{BREAK_HYPHEN}]|[^\W\d_]-|\b(?:the|an?|of|to|and|or|with))$")
 _HYPHEN_END = re.compile(rf"[^\W\d_][-‐{BREAK_HYPHEN}]$")
 UNSPACED_CHARACTERS_PER_WORD = 2
 

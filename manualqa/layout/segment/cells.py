@@ -15,4 +15,4 @@ def cell_text(lines: list[Line]) -> str:
 def look_of(cells: list[list[Line]], shading: int | None) -> Look:
     """The plainest type in the row, since a bold first column does not make a header."""
     styles = [line.style for cell in cells for line in cell if line.text != ICON] or [cells[0][0].style]
-    return Look(min(style.weight for style in styles), styles[-1].colour, shading)
+    return Look(round(styles[-1].size), min(style.weight for style in styles), styles[-1].colour, shading)

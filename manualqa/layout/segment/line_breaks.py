@@ -21,6 +21,7 @@ MAX_WORD_EMS = 8.0
 MIN_COLUMN_EMS = 9.0
 LONG_LINE_EMS = 25.0
 
+_PAGE_REFERENCE = re.compile(r"\w,? \d+$")
 _CONTENTS_LEADER = re.compile(r"(?:[.…·_]\s?){3}\s*[\divx]+$")
 
 
@@ -59,7 +60,10 @@ class Seam:
         self._hanging = bool(paragraph.marker) and line.box[0] > self._first.box[0] + ALIGNED_EMS * self._em
 
     def holds(self, marker: Marker | None, usual_leading_ems: float | None, body_size: float) -> bool:
-        if _CONTENTS_LEADER.search(self._last.text[-16:]):
+        is_index = all(
+            not line.is_prose and _PAGE_REFERENCE.search(line.text) for line in (self._last, self._line)
+        )
+        if is_index or _CONTENTS_LEADER.search(self._last.text[-16:]):
             return False
         if not marker and (self._continues_title(body_size) or self._ends_in_button_name()):
             return True

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from manualqa.layout.drafts import Paragraph
+from manualqa.layout.drafts import UNKNOWN_FONT, Paragraph
 from manualqa.layout.geometry import area, centre_x, contains, gap_x, union
 from manualqa.layout.markers import Kind, Marker, opening_marker
 from manualqa.layout.segment.edges import Edge
@@ -78,7 +78,8 @@ def _marker(line: Line) -> Marker | None:
     first, *rest = line.words
     if rest and first.text.isdecimal() and len(first.text) <= 2 and not rest[0].text[0].islower():
         apart = rest[0].box[0] - first.box[2] > NUMBER_GAP_EMS * line.style.size or first.style != line.style
-        if apart and has_letters(line.text):
+        # Recognised text shows neither, so there the capital letter after it must do.
+        if (apart or line.style.font == UNKNOWN_FONT) and has_letters(line.text):
             return Marker(Kind.NUMBER, int(first.text))
     return None
 

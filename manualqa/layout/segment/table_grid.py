@@ -99,9 +99,9 @@ def _dividers(walls: list[Edge], bands: list[list[Line]]) -> list[Divider]:
     for x in {round(end - 1, 1) for row in gaps for _, end in row}:
         parted = [(start, end) for row in gaps for start, end in row if start < x < end]
         crossed = sum(any(box[0] < x < box[2] for box in row) for row in rows)
-        if len(parted) >= max(
-            min(2, len(rows)), GUTTER_ROW_SHARE * len(rows)
-        ) and crossed <= CROSSING_ROW_SHARE * len(rows):
+        if len(parted) >= max(min(2, len(rows)), GUTTER_ROW_SHARE * len(rows)) and crossed <= max(
+            len(rows) > MIN_UNRULED_ROWS, CROSSING_ROW_SHARE * len(rows)
+        ):
             votes.append((crossed, -len(parted), -x, parted))
     for _, _, negated, parted in sorted(votes):
         taken = sum(any(start <= divider.x <= end for divider in dividers) for start, end in parted)

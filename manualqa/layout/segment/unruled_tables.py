@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from itertools import pairwise
 
 from manualqa.layout.drafts import Cell, Row, Table
-from manualqa.layout.geometry import centre_x, distance, gap_x, gap_y, gutters, union
+from manualqa.layout.geometry import centre_x, centre_y, distance, gap_x, gap_y, gutters, union
 from manualqa.layout.markers import opening_marker
 from manualqa.layout.segment.cells import cell_text, look_of
 from manualqa.layout.segment.joining import level_with, printed_rows
@@ -29,7 +29,9 @@ _Row = list[list[Line]]
 
 def find_unruled_tables(lines: list[Line], obstacles: list[Box]) -> tuple[list[Table], list[Line]]:
     """The tables, and the lines that are in none. No table reaches across an obstacle."""
-    tables, rest = _scan(lines, lambda rows: _is_table(rows, obstacles))
+    tables, rest = _scan(
+        lines, lambda rows: _is_table(rows, obstacles) and not _crosses_page_columns(rows, lines)
+    )
     # Some writers do set each column as one frame of text; then only plain keys and values are trusted.
     by_position = [line for row in printed_rows(rest) for line in row]
     more, rest = _scan(by_position, lambda rows: _is_key_list(rows) and _is_table(rows, obstacles))
@@ -102,7 +104,7 @@ def _continues(rows: list[_Row], row: _Row) -> bool:
 
 def _is_table(rows: list[_Row], obstacles: list[Box]) -> bool:
     keys, values = [row[0][0] for row in rows], [row[1][0] for row in rows]
-    bold_keys = all(key.style.weight > values[-1].style.weight for key in keys)
+    bold_keys = all(key.style.weight > values[-1].style.weight and not key.is_prose for key in keys)
     if len(rows) < (MIN_ROWS - 1 if bold_keys else MIN_ROWS):
         return False
     sizes = ((key.style.size, value.style.size) for key, value in zip(keys, values, strict=True))
@@ -114,6 +116,15 @@ def _is_table(rows: list[_Row], obstacles: list[Box]) -> bool:
         return False  # page columns, read line by line as OCR does
     box = union(map(_box, rows))
     return not any(distance(box, other) < 0 for other in obstacles)
+
+
+def _crosses_page_columns(rows: list[_Row], lines: list[Line]) -> bool:
+    """Whether running text goes on right above and below the supposed column of values."""
+    box, value = union(map(_box, rows)), rows[0][1][0]
+    size = value.style.size
+    adjoining = [line.box for line in lines if line.is_prose and abs(line.box[0] - value.box[0]) < size]
+    above = any(0 < box[1] - centre_y(other) < ROW_GAP_EMS * size for other in adjoining)
+    return above and any(0 < centre_y(other) - box[3] < ROW_GAP_EMS * size for other in adjoining)
 
 
 def _is_list(rows: list[_Row]) -> bool:

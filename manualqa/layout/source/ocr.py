@@ -9,13 +9,14 @@ import numpy as np
 import pymupdf
 from numpy.typing import NDArray
 
-from manualqa.layout.drafts import Style
+from manualqa.layout.drafts import BOLD_WEIGHT, REGULAR_WEIGHT, UNKNOWN_FONT, Style
 from manualqa.layout.frames import Frame
 from manualqa.layout.source.lines import ASCENT_EMS, DESCENT_EMS, Line, Word
 from manualqa.layout.source.scans import render_grey
+from manualqa.layout.source.visibility import MIN_INK_CONTRAST
 
 # Detection costs by the pixel, so the page is drawn just large enough for its smaller type.
-GLYPH_PIXELS = 11.0
+GLYPH_PIXELS = 8.5
 PIXELS_PER_POINT = (0.5, 3.0)
 MAX_SIDE_PIXELS = 6000
 MIN_SCORE = 0.6
@@ -24,6 +25,7 @@ UPRIGHT_SCORE = 0.85
 # The detector's boxes are padded, and their heights vary with the letters inside.
 EMS_PER_BOX_HEIGHT = 0.8
 SAME_SIZE_RATIO = 1.35
+BOLD_STEM_RATIO = 1.35
 
 
 class _Reading(NamedTuple):
@@ -52,9 +54,21 @@ def recognise(display_list: pymupdf.DisplayList, glyph_points: float) -> list[Li
         return []
     frame = Frame((display_list.rect.width, display_list.rect.height), turns)
     usual = median(min(reading.thickness, reading.length) for reading in readings)
+    stems = [_stem_pixels(np.rot90(pixels, turns), reading) for reading in readings]
+    bold_stem = BOLD_STEM_RATIO * median(stems)
     return [
-        Line(_words(reading, usual, scale, frame), order, turns) for order, reading in enumerate(readings)
+        Line(_words(reading, usual, stem > bold_stem, scale, frame), order, turns)
+        for order, (reading, stem) in enumerate(zip(readings, stems, strict=True))
     ]
+
+
+def _stem_pixels(pixels: NDArray[np.uint8], reading: _Reading) -> float:
+    """The mean width of the strokes that a row of pixels crosses: its ink over its number of crossings."""
+    xs, ys = zip(*reading.corners, strict=True)
+    patch = pixels[max(0, int(min(ys))) : int(max(ys)) + 1, max(0, int(min(xs))) : int(max(xs)) + 1]
+    ink = np.abs(patch - np.median(patch))
+    ink[ink < MIN_INK_CONTRAST] = 0
+    return float(2 * ink.sum() / (np.abs(np.diff(ink)).sum() + 1))
 
 
 def _level(readings: list[_Reading]) -> list[_Reading]:
@@ -79,13 +93,13 @@ def _read(pixels: NDArray[np.uint8]) -> list[_Reading]:
     ]
 
 
-def _words(reading: _Reading, usual_thickness: float, scale: float, frame: Frame) -> list[Word]:
+def _words(reading: _Reading, usual_thickness: float, bold: bool, scale: float, frame: Frame) -> list[Word]:
     """The engine gives only a line's box, so its words share that by their lengths."""
     thickness = min(reading.thickness, reading.length)
     if 1 / SAME_SIZE_RATIO < thickness / usual_thickness < SAME_SIZE_RATIO:
         thickness = usual_thickness
     size = round(EMS_PER_BOX_HEIGHT * thickness / scale, 1)
-    style = Style(size, 400, 0, "")
+    style = Style(size, BOLD_WEIGHT if bold else REGULAR_WEIGHT, 0, UNKNOWN_FONT)
     xs, ys = zip(*reading.corners, strict=True)
     left, step = min(xs) / scale, (max(xs) - min(xs)) / scale / len(reading.text)
     middle, reach = fmean(ys) / scale, (ASCENT_EMS + DESCENT_EMS) * size / 2

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from manualqa.layout.geometry import grown
 from manualqa.layout.limits import MAX_OCR_PIXELS
 from manualqa.layout.source.marks import MAX_RULE_POINTS, Mark, Paint
+from manualqa.layout.source.visibility import MIN_INK_CONTRAST
 from manualqa.schemas.regions import Box
 
 INK_PIXELS_PER_POINT = 1.5
-MIN_INK_CONTRAST = 40
 GLYPH_POINTS = (2.0, 60.0)
 MIN_GLYPHS_IN_ROW = 3
 MIN_RULE_POINTS = 25
@@ -41,11 +41,14 @@ class Ink:
         contrast = cv2.absdiff(grey, np.full_like(grey, paper))
         level, _ = cv2.threshold(contrast, 0, 1, cv2.THRESH_BINARY | cv2.THRESH_OTSU)
         self._ink = (contrast > max(level * 0.7, MIN_INK_CONTRAST)).astype(np.uint8)
+        # Outlines rather than solids, so that a shaded cell has edges just as a ruled one does.
+        steps = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
+        self._outlines = (steps > MIN_INK_CONTRAST).astype(np.uint8)
 
     def erase(self, boxes: list[Box]) -> None:
         for box in boxes:
             x0, y0, x1, y1 = (max(0, round(value * self._scale)) for value in grown(box, 1))
-            self._ink[y0:y1, x0:x1] = 0
+            self._ink[y0:y1, x0:x1] = self._outlines[y0:y1, x0:x1] = 0
 
     def glyph_sizes(self) -> list[float]:
         """The heights in points of the blots that stand in rows, as letters do, upright or sideways."""
@@ -59,9 +62,9 @@ class Ink:
     def marks(self) -> list[Mark]:
         """What is left once the text is erased."""
         length = round(MIN_RULE_POINTS * self._scale) | 1
-        rest, marks = self._ink.copy(), []
+        rest, marks = self._outlines.copy(), []
         for shape in ((1, length), (length, 1)):
-            runs = cv2.morphologyEx(self._ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
+            runs = cv2.morphologyEx(self._outlines, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
             for box in self._blots(runs):
                 # A scan is never quite straight, so a long rule's box is thicker than its ink.
                 if min(_sides(box)) <= MAX_RULE_POINTS + max(_sides(box)) / 100:

@@ -1,17 +1,20 @@
 """The text that a page's content stream draws."""
 
+import gc
 import re
 import unicodedata
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
 import pymupdf
 from pymupdf import mupdf
 
-from manualqa.layout.drafts import Style
+from manualqa.layout.drafts import BOLD_WEIGHT, REGULAR_WEIGHT, Style
 from manualqa.layout.geometry import distance, union
 from manualqa.layout.source.lines import ASCENT_EMS, DESCENT_EMS, Line, Word
+from manualqa.schemas.regions import Box
 
 # Wider than any word space: such a gap parts table cells, or holds an icon.
 WIDE_GAP_EMS = 1.1
@@ -30,6 +33,19 @@ _WEIGHTS = (
 )
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A dictionary for each character sets off full collections, which cost a tenth of the whole parse."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def read_text_layer(page: pymupdf.Page) -> tuple[list[Line], list[Line]]:
     """The lines that are painted, and those that are transparent, as a scan's recognised text is."""
     painted: list[Line] = []
@@ -73,7 +89,7 @@ def _runs_of_words(spans: list[dict[str, Any]], turns: int | None) -> Iterator[l
                 baseline = characters[start]["origin"][1]
                 box = first[0], baseline - ASCENT_EMS * size, last[2], baseline + DESCENT_EMS * size
             else:
-                box = union([character["bbox"] for character in characters[start:end]])
+                box = _turned_box(characters[start:end], size, turns)
             if words and distance(words[-1].box, box) > WIDE_GAP_EMS * size:
                 yield words
                 words = []
@@ -97,10 +113,25 @@ def _without_echo(spans: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return spans
 
 
+def _turned_box(characters: list[dict[str, Any]], size: float, turns: int | None) -> Box:
+    x0, y0, x1, y1 = box = union([character["bbox"] for character in characters])
+    x, y = characters[0]["origin"]
+    up, down = ASCENT_EMS * size, DESCENT_EMS * size
+    # Vertical writing has its origin in the middle of the column, and a box that is tight already.
+    if turns is None or (turns == 1 and abs(x - (x0 + x1) / 2) < size / 10):
+        return box
+    return (
+        (x0, y - up, x1, y + down),
+        (x - down, y0, x + up, y1),
+        (x0, y - down, x1, y + up),
+        (x - up, y0, x + down, y1),
+    )[turns]
+
+
 @lru_cache(maxsize=1024)
 def _style(size: float, heavy: bool, colour: int, font: str) -> Style:
     named = (weight for pattern, weight in _WEIGHTS if pattern.search(font.lower()))
-    return Style(size, next(named, 700 if heavy else 400), colour, font)
+    return Style(size, next(named, BOLD_WEIGHT if heavy else REGULAR_WEIGHT), colour, font)
 
 
 def _without_overprints(lines: list[Line]) -> list[Line]:

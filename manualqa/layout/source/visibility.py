@@ -1,6 +1,8 @@
 """Text that a reader cannot see. Geometry names the suspects, and pixels decide."""
 
 import math
+from collections import defaultdict
+from itertools import groupby
 
 import numpy as np
 import pymupdf
@@ -8,15 +10,17 @@ from numpy.typing import NDArray
 from pymupdf import mupdf
 
 from manualqa.layout.drafts import colours_differ
-from manualqa.layout.geometry import area, grown, holds_centre, intersection, touches, union
+from manualqa.layout.geometry import area, centre_y, grown, height, holds_centre, intersection, touches, union
 from manualqa.layout.limits import MAX_CROP_PIXELS
 from manualqa.layout.source.lines import Line, Word
 from manualqa.layout.source.marks import WHITE, Mark, Paint, Painting, run_display_list
 from manualqa.schemas.regions import Box
 
 MIN_COVER_POINTS = 4.0
+MAX_BAR_EMS = 3.5
 # Out of 255, in the channel that differs most.
 MIN_CONTRAST = 12
+MIN_INK_CONTRAST = 40
 # Of the pixels in a word's box; its letters ink a fifth or more.
 MAX_TRACE_SHARE = 0.05
 PIXELS_PER_POINT = 1.5
@@ -35,26 +39,27 @@ def split_hidden(
         and min(mark.box[2] - mark.box[0], mark.box[3] - mark.box[1]) > MIN_COVER_POINTS
     ]
     covered = _covered_areas(solids, painting.text_blocks)
-    # A bar behind white type is often one thick stroke, which cannot be told from a frame by its box.
-    backdrops = solids + [mark for mark in painting.marks if mark.paint in (Paint.FRAME, Paint.STROKE)]
+    outlines = [mark for mark in painting.marks if mark.paint in (Paint.FRAME, Paint.STROKE)]
     colours = {word.style.colour for line in lines for word in line.words}
     camouflage = {colour: _camouflage(colour, solids) for colour in colours}
     suspects = []
     for line in lines:
         covers = [box for box in covered if touches(box, line.box)]
         for word in line.words:
+            grounds = camouflage[word.style.colour]
             if (covers and any(holds_centre(box, word.box) for box in covers)) or (
-                camouflage[word.style.colour] and _blends_in(word, camouflage[word.style.colour], backdrops)
+                grounds and _blends_in(word, grounds, solids, outlines)
             ):
                 suspects.append(word)
-    hidden = _without_effect(display_list, suspects) if suspects else set()
+    hidden = _without_effect(display_list, suspects) | _replaced(suspects) if suspects else set()
     if not hidden:
         return lines, []
-    parts = [(line, [word for word in line.words if word not in hidden]) for line in lines]
-    rest = [(line, [word for word in line.words if word in hidden]) for line in lines]
-    return [line.with_words(words) for line, words in parts if words], [
-        line.with_words(words) for line, words in rest if words
+    runs = [
+        (unseen, line.with_words(list(words)))
+        for line in lines
+        for unseen, words in groupby(line.words, hidden.__contains__)
     ]
+    return [line for unseen, line in runs if not unseen], [line for unseen, line in runs if unseen]
 
 
 def scan_layer(display_list: pymupdf.DisplayList, unseen: list[Line], marks: list[Mark]) -> list[Line]:
@@ -68,7 +73,7 @@ def scan_layer(display_list: pymupdf.DisplayList, unseen: list[Line], marks: lis
         line
         for line in unseen
         if any(holds_centre(image, line.box) for image in images)
-        and np.ptp(picture.at(line.box), axis=(0, 1)).max() > 4 * MIN_CONTRAST
+        and np.ptp(picture.at(line.box), axis=(0, 1)).max() >= MIN_INK_CONTRAST
     ]
 
 
@@ -97,11 +102,30 @@ def _camouflage(colour: int, solids: list[Mark]) -> list[Mark]:
     return paper + fills if _alike(colour, WHITE) else fills
 
 
-def _blends_in(word: Word, grounds: list[Mark], backdrops: list[Mark]) -> bool:
+def _blends_in(word: Word, grounds: list[Mark], solids: list[Mark], outlines: list[Mark]) -> bool:
     ground = max((mark.order for mark in grounds if holds_centre(mark.box, word.box)), default=None)
-    return ground is not None and not any(
-        mark.order > ground and holds_centre(mark.box, word.box) for mark in backdrops
+    if ground is None or any(mark.order > ground and holds_centre(mark.box, word.box) for mark in solids):
+        return False
+    # A bar behind white type is often one thick stroke, which has the same box as a low frame.
+    return not any(
+        holds_centre(mark.box, word.box)
+        and height(mark.box) < MAX_BAR_EMS * word.style.size
+        and not _alike(mark.colour, word.style.colour)
+        for mark in outlines
     )
+
+
+def _replaced(suspects: list[Word]) -> set[Word]:
+    """Covered words with a correction printed on the patch, whose ink the pixel test would take for theirs."""
+    later: dict[int, list[Box]] = defaultdict(list)
+    replaced = set()
+    for word in reversed(suspects):
+        row = round(centre_y(word.box) / MIN_COVER_POINTS)
+        level = (box for step in (-1, 0, 1) for box in later[row + step])
+        if any(area(intersection(box, word.box)) > area(word.box) / 3 for box in level):
+            replaced.add(word)
+        later[row].append(word.box)
+    return replaced
 
 
 def _without_effect(display_list: pymupdf.DisplayList, words: list[Word]) -> set[Word]:
@@ -112,7 +136,7 @@ def _without_effect(display_list: pymupdf.DisplayList, words: list[Word]) -> set
 
 
 def _changed_share(before: NDArray[np.uint8], after: NDArray[np.uint8]) -> float:
-    changed = np.abs(before.astype(np.int16) - after).max(axis=2) >= MIN_CONTRAST
+    changed = np.abs(before.astype(np.int16) - after).max(axis=2) >= MIN_INK_CONTRAST
     return float(changed.mean()) if changed.size else 0.0
 
 

@@ -9,6 +9,7 @@ from manualqa.schemas.regions import Role
 
 MIN_REFERENCES = 4
 MAX_TITLE_WORDS = 14
+MAX_NAME_CHARACTERS = 30
 ORDERED_SHARE = 0.75
 KNOWN_TITLE_SHARE = 0.4
 # Above this share of a page's regions, the titles between the references are contents too.
@@ -18,9 +19,9 @@ PAGE_NUMBER_SLACK = 2
 
 _LEADER = re.compile(r"(?:[.…·_]\s?){4,}")
 _REFERENCE = re.compile(
-    r"(?P<title>.*?[^\W\d_].*?)[\s:|,]+(?:[A-Z\d]{1,3}-)?(?P<page>\d{1,4})(?:\s?[,–-]\s?\d{1,4})*"
+    r"(?P<title>[\W\d_]*[^\W\d_].*?)[\s:|,]+(?:[A-Z\d]{1,3}-)?(?P<page>\d{1,4})(?:\s?[,–-]\s?\d{1,4})*"
 )
-_LEADING_REFERENCE = re.compile(r"(?P<page>\d{1,4})[\s:]+(?P<title>.*[^\W\d_].*)")
+_LEADING_REFERENCE = re.compile(r"(?P<page>\d{1,4})[\s:]+(?P<title>[\W\d_]*[^\W\d_].*)")
 _NUMBERING = re.compile(r"^[\d.\s]+")
 _TITLE = re.compile(
     r"(?:tableof)?contents?|index|inhalt(?:sverzeichnis)?|sommaire|tabledesmatières|[ií]ndice|contenido|"
@@ -33,22 +34,23 @@ def mark_contents(entries: list[Entry], last_page: int) -> None:
     for entry in entries:
         if entry.paragraph and _key(entry.text) and count_words(entry.text) <= MAX_TITLE_WORDS:
             titles.setdefault(_key(entry.text), set()).add(entry.page)
-    announced = False
+    follows_contents = False
     for page, group in groupby(entries, lambda entry: entry.page):
         texts = [entry for entry in group if not entry.is_figure]
-        announced = announced or any(
-            _TITLE.fullmatch(comparable(entry.text)) for entry in texts if len(entry.text) < 30
-        )
+        titled = any(_TITLE.fullmatch(comparable(entry.text[:MAX_NAME_CHARACTERS])) for entry in texts)
         references = {entry: found for entry in texts if (found := _reference(entry, last_page))}
         known = sum(bool(titles.get(_key(title), set()) - {page}) for title, _ in references.values())
         dotted = sum(bool(_LEADER.search(entry.text)) for entry in references)
         whole_page = len(references) + dotted >= WHOLE_PAGE_SHARE * len(texts)
-        announced = len(references) >= MIN_REFERENCES and (
-            (announced and whole_page)
-            or (known >= KNOWN_TITLE_SHARE * len(references) and _is_ordered(list(references.values())))
-            or (2 * dotted > len(references) and _is_ordered(list(references.values())))
+        is_plausible = (
+            known >= KNOWN_TITLE_SHARE * len(references)
+            or 2 * dotted > len(references)
+            or (whole_page and follows_contents)
         )
-        if announced:
+        follows_contents = len(references) >= MIN_REFERENCES and (
+            (titled and whole_page) or (is_plausible and _is_ordered(list(references.values())))
+        )
+        if follows_contents:
             first, *_, last = (texts.index(entry) for entry in references)
             for entry in texts if whole_page else texts[first : last + 1]:
                 if (
@@ -58,7 +60,8 @@ def mark_contents(entries: list[Entry], last_page: int) -> None:
                 ):
                     entry.role = Role.CONTENTS
         for entry in texts:
-            entry.text = " ".join(_LEADER.sub(" … ", entry.text).split())
+            if _LEADER.search(entry.text):
+                entry.text = " ".join(_LEADER.sub(" … ", entry.text).split())
 
 
 def _key(title: str) -> str:

@@ -100,7 +100,10 @@ def _beside(figure: Entry, neighbours: list[Entry]) -> list[Entry]:
 
 def _whole_if_brief(section: list[Entry]) -> list[Entry]:
     """A heading, a few sentences and one figure are all about the same thing."""
-    if len(section) > MAX_BRIEF_REGIONS or sum(entry.is_figure for entry in section) > 1:
+    if (
+        len(section) > MAX_BRIEF_REGIONS
+        or sum(entry.role in (Role.FIGURE, Role.STEP) for entry in section) > 1
+    ):
         return []
     paragraphs = [entry for entry in section if entry.role is Role.PARAGRAPH]
     return paragraphs if sum(count_words(entry.text) for entry in paragraphs) <= MAX_BRIEF_WORDS else []

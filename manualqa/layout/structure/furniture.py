@@ -23,6 +23,7 @@ MIN_REPEATS = 3
 # A slot holds furniture if this share of what is printed there repeats, on this share of the pages.
 REPEATING_SHARE = 0.5
 PAGES_SHARE = 0.2
+WHOLE_MANUAL_SHARE = 0.75
 # A tab stands at least this far from the text.
 TAB_GAP_POINTS = 12.0
 
@@ -192,16 +193,23 @@ def _chapter_openings(
 ) -> Iterator[Paragraph]:
     """A running header set as a title is its chapter's only heading, unless the text has its own."""
     counts = Counter(comparable(block.text) for _, block in titles)
-    last_page_with: dict[str, int] = {}
-    for draft, block in sorted(titles, key=lambda title: title[0].number):
+    pages_with: dict[str, set[int]] = defaultdict(set)
+    for draft, block in titles:
+        pages_with[_letters(block.text)].add(draft.number)
+    for draft, block in titles:
         name = _letters(block.text)
-        is_product_name = counts[comparable(block.text)] > max(1, REPEATING_SHARE * pages)
+        is_product_name = max(pages_with[name]) - min(pages_with[name]) >= max(
+            1, WHOLE_MANUAL_SHARE * (pages - 1)
+        )
         # "Chapter 2" on page 2 looks like a line with a page number in it, but no running line is so large.
         is_one_off = counts[comparable(block.text)] == 1 and is_display_type(block.style, body)
-        is_new = is_one_off or last_page_with.get(name, -2) < draft.number - 2
-        if name and is_new and not is_product_name and first_printed.get(name, pages + 1) > draft.number:
+        is_new = pages_with[name].isdisjoint((draft.number - 1, draft.number - 2))
+        if (
+            name
+            and (is_one_off or (is_new and not is_product_name))
+            and first_printed.get(name, pages + 1) > draft.number
+        ):
             yield block
-        last_page_with[name] = draft.number
 
 
 def _letters(text: str) -> str:

@@ -4,7 +4,15 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from manualqa.layout.drafts import PageDraft, Paragraph, Style, colours_differ
+from manualqa.layout.drafts import (
+    REGULAR_WEIGHT,
+    UNKNOWN_FONT,
+    PageDraft,
+    Paragraph,
+    Style,
+    Table,
+    colours_differ,
+)
 from manualqa.layout.geometry import contains
 from manualqa.layout.markers import Kind
 from manualqa.layout.pdf import Bookmark
@@ -17,6 +25,7 @@ LARGER_RATIO = 1.12
 DISPLAY_RATIO = 1.4
 SAME_SIZE_RATIO = 0.93
 NUMBERED_SIZE_RATIO = 0.8
+MIN_BODY_CHARACTERS = 2000
 MAX_LINES = 3
 MAX_WORDS = 16
 MAX_BODY_SIZE_WORDS = 12
@@ -33,7 +42,17 @@ def body_style(drafts: Sequence[PageDraft]) -> Style:
                 letters[block.style] += len(block.text) * (
                     4 if block.lines > 1 or block.text[-1] in ".。" else 1
                 )
-    return letters.most_common(1)[0][0] if letters else Style(10.0, 400, 0, "")
+    if letters.total() < MIN_BODY_CHARACTERS:  # a data sheet, whose only paragraphs are its titles
+        rows = (
+            row
+            for draft in drafts
+            for block in draft.blocks
+            if isinstance(block, Table)
+            for row in block.rows
+        )
+        for row in rows:
+            letters[Style(*row.look[:3], font=UNKNOWN_FONT)] += sum(len(cell.text) for cell in row.cells)
+    return letters.most_common(1)[0][0] if letters else Style(10.0, REGULAR_WEIGHT, 0, UNKNOWN_FONT)
 
 
 def stands_out(style: Style, body: Style) -> bool:

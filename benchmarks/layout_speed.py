@@ -1,0 +1,115 @@
+"""Pages a second on one core, for the layout stage and for PyMuPDF's layout model, and crops a second.
+
+    python benchmarks/layout_speed.py SHARED_FOLDER
+
+Scanned manuals are left out. The model is slow, so it reads every twentieth page.
+"""
+
+import argparse
+import importlib
+import os
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from unittest import mock
+
+import onnxruntime
+
+from manualqa.layout.crops import PageRenderer
+from manualqa.layout.manual import assemble
+from manualqa.layout.page import read_page
+from manualqa.layout.pdf import open_pdf, read_outline
+
+SAMPLE_STEP = 20
+
+
+class Clock:
+    """Processor time by task, so that other programs on the machine do not count."""
+
+    def __init__(self) -> None:
+        self.seconds: Counter[str] = Counter()
+        self.counts: Counter[str] = Counter()
+
+    def add(self, task: str, started: float, count: int = 1) -> None:
+        self.seconds[task] += time.process_time() - started
+        self.counts[task] += count
+
+    @contextmanager
+    def timing(self, task: str, count: int = 1) -> Iterator[None]:
+        started = time.process_time()
+        yield
+        self.add(task, started, count)
+
+    def rate(self, *tasks: str) -> float:
+        return sum(self.counts[task] for task in tasks) / sum(self.seconds[task] for task in tasks)
+
+
+def measure(path: Path, clock: Clock) -> None:
+    with clock.timing("text", count=0):
+        document = open_pdf(path)
+    drafts = []
+    for number in range(1, document.page_count + 1):
+        started = time.process_time()
+        drafts.append(read_page(document, number))
+        clock.add("ocr" if drafts[-1].used_ocr else "text", started)
+    with clock.timing("text", count=0):
+        regions = assemble(drafts, read_outline(document))
+    for number in range(SAMPLE_STEP // 2, document.page_count + 1, SAMPLE_STEP):
+        boxes = [region.bbox for region in regions if region.page == number]
+        with clock.timing("crops", len(boxes)):
+            renderer = PageRenderer(document, number)
+            for box in boxes:
+                renderer.crop(box)
+        with clock.timing("page images"):
+            renderer.page_image()
+        with clock.timing("model"):
+            document[number - 1].get_layout()
+    document.close()
+
+
+def is_born_digital(path: Path) -> bool:
+    with open_pdf(path) as document:
+        return any(page.get_text().strip() for page in document)
+
+
+def use_one_model_thread() -> None:
+    """The layout model has no setting for this, and its idle threads would spin at its own expense."""
+    default_options = onnxruntime.SessionOptions
+
+    def options() -> onnxruntime.SessionOptions:
+        chosen = default_options()
+        chosen.intra_op_num_threads = chosen.inter_op_num_threads = 1
+        return chosen
+
+    with mock.patch.object(onnxruntime, "SessionOptions", options):
+        importlib.import_module("pymupdf.layout")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("shared", type=Path)
+    paths = list(filter(is_born_digital, sorted((parser.parse_args().shared / "manuals").glob("*.pdf"))))
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    use_one_model_thread()
+    with open_pdf(paths[0]) as document:
+        document[0].get_layout()  # loading the model is not timed
+    clock = Clock()
+    for path in paths:
+        measure(path, clock)
+
+    model = clock.rate("model")
+    print(f"{len(paths)} born-digital manuals")
+    for name, tasks in (("pages with a text layer", ["text"]), ("all pages, OCR included", ["text", "ocr"])):
+        rate, pages = clock.rate(*tasks), sum(clock.counts[task] for task in tasks)
+        print(f"{name:26}{rate:8.1f} pages/s over {pages} pages, {rate / model:.1f} times the layout model")
+    print(f"{'layout model':26}{model:8.1f} pages/s over {clock.counts['model']} pages")
+    for task in ("ocr", "crops", "page images"):
+        if clock.counts[task]:
+            print(f"{task:26}{clock.rate(task):8.1f} a second over {clock.counts[task]}")
+
+
+if __name__ == "__main__":
+    main()
