@@ -1,31 +1,80 @@
-"""From ranked passages to answers."""
+"""From questions to findings: rank, judge, then quote or generate."""
 
 from collections.abc import Sequence
+from itertools import chain
 
+from manualqa.answering.confidence import confidence
+from manualqa.answering.generation import read_pages
+from manualqa.answering.highlights import highlights
+from manualqa.answering.quotation import quote
+from manualqa.answering.selection import select
+from manualqa.answering.support import is_supported
 from manualqa.retrieval.query import Request
-from manualqa.retrieval.ranker import Ranker, Ranking
-from manualqa.retrieval.regions import region_hit
-from manualqa.schemas.answers import Finding
+from manualqa.retrieval.ranker import Ranker, Ranking, best_pages
+from manualqa.schemas.answers import Finding, RegionHit
 from manualqa.schemas.settings import AnswerSettings
 
+# Raise it when the same store, question and settings would give another answer.
 ANSWER_VERSION = 1
 
 
 class Reader:
     def __init__(self, ranker: Ranker, settings: AnswerSettings) -> None:
-        self._ranker, self._settings = ranker, settings
+        self._ranker, self._model, self._settings = ranker, ranker.model, settings
 
     def answer(self, requests: Sequence[Request]) -> list[Finding]:
-        return [self._one(ranking) for ranking in self._ranker.rank(requests)]
+        findings, readable = [], []
+        for rankings in self._ranker.rank(requests):
+            judged = [(round(confidence(ranking), 3), ranking) for ranking in rankings]
+            sure = [(p, r) for p, r in judged if r.hits and p >= self._settings.min_confidence]
+            level = min(p for p, _ in sure) if sure else max(p for p, _ in judged)
+            findings.append(_unanswered(level, rankings))
+            readable.append([ranking for _, ranking in sure])
 
-    def _one(self, ranking: Ranking) -> Finding:
-        hit = ranking.hits[0]
-        regions = [region_hit(hit.index.name, hit.index.regions[n], hit.score) for n in hit.passage.regions]
-        return {
-            "status": "answered",
-            "text": "\n".join(hit.passage.texts),
-            "text_source": "quotation",
-            "confidence": 1.0,
-            "pages": ranking.pages(),
-            "regions": regions,
-        }
+        generates = self._model.config.writer == "decoder"
+        readings = iter(read_pages(self._model, list(chain(*readable)))) if generates else None
+        for finding, rankings in zip(findings, readable, strict=True):
+            parts = [next(readings) for _ in rankings] if readings else _quoted(rankings)
+            if text := "\n\n".join(dict.fromkeys(text for text, _ in parts if text)):
+                finding["status"], finding["text"] = "answered", text
+                finding["text_source"] = "decoder" if generates else "quotation"
+                shown = {(r["manual"], r["page"], *r["bbox"]): r for _, regions in parts for r in regions}
+                finding["regions"] = list(shown.values())
+        if self._settings.writer:
+            self._rewrite(self._settings.writer, requests, findings)
+        return findings
+
+    def _rewrite(self, pinned: str, requests: Sequence[Request], findings: Sequence[Finding]) -> None:
+        from manualqa.models.writer import load_writer
+
+        quoted = [
+            (request.question, finding["text"], finding)
+            for request, finding in zip(requests, findings, strict=True)
+            if finding["text"] and finding["text_source"] == "quotation"
+        ]
+        rewrites = load_writer(pinned, self._model.requested).rewrite([pair[:2] for pair in quoted])
+        for (question, quotation, finding), rewrite in zip(quoted, rewrites, strict=True):
+            if is_supported(rewrite, quotation, question):
+                finding["text"], finding["text_source"] = rewrite, "rewrite"
+
+
+def _unanswered(level: float, rankings: Sequence[Ranking]) -> Finding:
+    return {
+        "status": "no_answer",
+        "text": None,
+        "text_source": None,
+        "confidence": level,
+        "pages": best_pages(rankings),
+        "regions": [],
+    }
+
+
+def _quoted(rankings: Sequence[Ranking]) -> list[tuple[str, list[RegionHit]]]:
+    parts, already = [], set[tuple[str, int]]()
+    for ranking in rankings:
+        selection = select(ranking)
+        selection.quoted = [n for n in selection.quoted if (selection.index.name, n) not in already]
+        already.update((selection.index.name, n) for n in selection.quoted)
+        if selection.quoted:
+            parts.append((quote(selection, ranking.query), highlights(selection, ranking.query.intent)))
+    return parts

@@ -31,7 +31,7 @@ class Reading(NamedTuple):
 
 class Model:
     def __init__(self, config: UraConfig, options: RuntimeOptions) -> None:
-        self.config, self.options = config, settle(config, options)
+        self.config, self.requested, self.options = config, options, settle(config, options)
         self.tokenizer = UraTokenizer(config.encoder)
         self.runtime = load_runtime(config, self.options)
 

@@ -22,7 +22,11 @@ class Ura(nn.Module):
     def __init__(self, config: UraConfig, attention: str = "sdpa") -> None:
         super().__init__()
         silence_transformers()
-        loading: dict[str, Any] = {"attn_implementation": attention, "use_safetensors": True, "dtype": torch.float32}
+        loading: dict[str, Any] = {
+            "attn_implementation": attention,
+            "use_safetensors": True,
+            "dtype": torch.float32,
+        }
         self.has_decoder = config.writer == "decoder"
         kind: Any = transformers.AutoModelForSeq2SeqLM if self.has_decoder else transformers.AutoModel
         self.backbone = kind.from_pretrained(backbone_folder(config.encoder), **loading)

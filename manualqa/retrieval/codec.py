@@ -53,8 +53,8 @@ def binary_rows(rows: list[bytes]) -> NDArray[np.int8]:
     return np.frombuffer(b"".join(rows), np.int8).reshape(len(rows), len(rows[0]) if rows else 0)
 
 
-def unit_pooled(pooled: NDArray[np.int8]) -> NDArray[np.float32]:
-    vectors = pooled.astype(np.float32)
+def unit_rows(rows: NDArray[np.int8] | NDArray[np.float32]) -> NDArray[np.float32]:
+    vectors = rows.astype(np.float32)
     return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
 
 

@@ -1,13 +1,14 @@
 """One manual in memory, and the search inside it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from manualqa.retrieval.codec import binary_rows, similarities, unit_pooled
+from manualqa.retrieval.codec import binary_rows, similarities, unit_rows
+from manualqa.retrieval.hits import Fusion, Hit, Signals
+from manualqa.retrieval.intent import Intent, offered_by
 from manualqa.retrieval.lexical import LexicalIndex
 from manualqa.retrieval.query import Query
 from manualqa.schemas.passages import Passage
@@ -20,61 +21,40 @@ PAGES_REPORTED = 5
 CHEAP_LEXICAL_WEIGHT = 0.5
 
 
-@dataclass(frozen=True)
-class Fusion:
-    """How a model's retrieval signals are weighed, beside late interaction at weight 1."""
-
-    pooled: float
-    lexical: float
-    # How many passages late interaction scores, chosen by the two cheap signals.
-    candidates: int
-
-
-@dataclass
-class Hit:
-    index: "ManualIndex"
-    passage: Passage
-    late: float
-    pooled: float
-    lexical: float
-    score: float
-    # [parts, question tokens]: each token's best match in the heading and in each region, and its weight.
-    matches: NDArray[np.float32]
-    weights: NDArray[np.float32]
-    # The cross-encoder's logit, for the passages that it read.
-    relevance: float | None = None
-
-    def region_scores(self) -> dict[int, float]:
-        """Late interaction with each region, under its heading."""
-        scores = np.maximum(self.matches[1:], self.matches[0]) @ self.weights
-        return dict(zip(self.passage.regions, scores.tolist(), strict=True))
-
-
 class ManualIndex:
     def __init__(self, store: Store, name: str, segment: Segment) -> None:
         self.name, self.segment = name, segment
         self.regions: dict[int, Region] = read_regions(store, segment.regions_file)
-        table = read_vectors(store, segment.vector_files).combine_chunks()
+        table = read_vectors(store, segment.vector_files)
         self.passages = [
             Passage(row["page"], row["heading"], tuple(row["regions"]), tuple(row["texts"]))
             for row in table.select(["page", "heading", "regions", "texts"]).to_pylist()
         ]
         self.lexical = LexicalIndex(table["terms"].combine_chunks())
         self._pages = table["page"].to_numpy()
-        self._pooled = unit_pooled(binary_rows(table["pooled"].to_pylist()))
         self._signs: list[bytes] = table["signs"].to_pylist()
         self._part_vectors: list[list[int]] = table["part_vectors"].to_pylist()
-        self._languages = np.array([self.regions[passage.regions[0]].language for passage in self.passages])
+        self._offers: dict[int, Intent] = {}
+        openers = [self.regions[passage.regions[0]] for passage in self.passages]
+        self._languages = np.array([region.language for region in openers], str)
+        self._sections = np.array([region.section for region in openers], int)
+
+        pooled = unit_rows(binary_rows(table["pooled"].to_pylist()))
+        sections, places = np.unique(self._sections, return_inverse=True)
+        totals = np.zeros((len(sections), pooled.shape[1]), np.float32)
+        np.add.at(totals, places, pooled)
+        self._pooled = (pooled + unit_rows(totals)[places]) / 2
 
     @cached_property
     def sections(self) -> dict[int, list[int]]:
+        """The numbers of each section's regions."""
         members: dict[int, list[int]] = {}
         for number, region in self.regions.items():
             members.setdefault(region.section, []).append(number)
         return members
 
     def search(self, query: Query, fusion: Fusion, pages: Sequence[int] = ()) -> list[Hit]:
-        """The best passages, best first, from at least five pages if the manual has them."""
+        """The best passages, from at least five pages if the manual has them."""
         allowed = np.flatnonzero(np.isin(self._pages, pages) if pages else self._in_language_of(query))
         if not len(allowed):
             return []
@@ -85,23 +65,38 @@ class ManualIndex:
 
         rarities = np.array([self.lexical.rarity(term) for term in query.token_terms], np.float32)
         weights = rarities / rarities.sum()
-        hits = []
-        for number, matches in zip(candidates, self._matches(query, candidates), strict=True):
-            late = float(matches.max(axis=0) @ weights)
-            signals = float(pooled[number]), float(lexical[number])
-            score = late + fusion.pooled * signals[0] + fusion.lexical * signals[1]
-            hits.append(Hit(self, self.passages[number], late, *signals, score, matches, weights))
-        return sorted(hits, key=lambda hit: -hit.score)
+        by_part, starts = self._matches(query, candidates)
+        by_passage = np.maximum.reduceat(by_part, starts)
+        # A question's words are often spread over a section: its subject here, its verb three lines on.
+        _, firsts, places = np.unique(self._sections[candidates], return_index=True, return_inverse=True)
+        by_section = by_passage[firsts]
+        np.maximum.at(by_section, places, by_passage)
+        late = (by_passage + by_section[places]) @ weights / 2
+        intents = [len(query.intent & self._offered(number)) for number in candidates.tolist()]
+        signals = np.column_stack([late, pooled[candidates], lexical[candidates], intents])
+        scores, ends = (signals @ fusion.weights).tolist(), [*starts[1:], len(by_part)]
+        return [
+            Hit(self, self.passages[number], Signals(*row), score, by_part[start:end], weights)
+            for number, row, score, start, end in zip(
+                candidates, signals.tolist(), scores, starts, ends, strict=True
+            )
+        ]
 
-    def _matches(self, query: Query, candidates: NDArray[np.intp]) -> list[NDArray[np.float32]]:
+    def _matches(self, query: Query, candidates: NDArray[np.intp]) -> tuple[NDArray[np.float32], list[int]]:
+        """Each question token's best cosine in each part, and where each passage's parts start."""
         signs = np.frombuffer(b"".join(self._signs[number] for number in candidates), np.uint8)
         cosines = similarities(query.vectors, signs.reshape(-1, query.vectors.shape[1] // 8))
         counts = np.array([count for number in candidates for count in self._part_vectors[number]])
         filled = counts > 0
-        best = np.full((len(counts), cosines.shape[1]), -1, np.float32)
+        best = np.zeros((len(counts), cosines.shape[1]), np.float32)
         best[filled] = np.maximum.reduceat(cosines, (np.cumsum(counts) - counts)[filled])
-        ends = np.cumsum([len(self._part_vectors[number]) for number in candidates]).tolist()
-        return [best[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+        parts = np.array([len(self._part_vectors[number]) for number in candidates])
+        return best, (np.cumsum(parts) - parts).tolist()
+
+    def _offered(self, passage: int) -> Intent:
+        if passage not in self._offers:
+            self._offers[passage] = offered_by([self.regions[n] for n in self.passages[passage].regions])
+        return self._offers[passage]
 
     @cached_property
     def _spoken(self) -> list[str]:

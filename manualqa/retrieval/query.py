@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from manualqa.models.model import Encoding, Model
 from manualqa.retrieval.codec import pool
+from manualqa.retrieval.intent import Intent, asked_for
 from manualqa.retrieval.scope import Scope
 from manualqa.retrieval.words import terms
 
@@ -29,6 +30,7 @@ class Query:
     # The tokens of words that carry meaning, and the term that each belongs to.
     vectors: NDArray[np.float32]
     token_terms: list[str]
+    intent: Intent
 
 
 def encode_queries(model: Model, questions: Sequence[str]) -> list[Query]:
@@ -44,4 +46,4 @@ def _query(model: Model, text: str, encoding: Encoding) -> Query:
     kept = [place for place, term in enumerate(token_terms) if term]
     vectors = encoding.vectors[encoding.parts >= 0][kept] if kept else encoding.vectors
     token_terms = [token_terms[place] for place in kept] or [""] * len(vectors)
-    return Query(text, terms(text), pool(encoding.vectors), vectors, token_terms)
+    return Query(text, terms(text), pool(encoding.vectors), vectors, token_terms, asked_for(text))

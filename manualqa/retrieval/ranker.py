@@ -4,10 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain, zip_longest
 
 from manualqa.models.model import Model
 from manualqa.retrieval.catalogue import Catalogue, Route
-from manualqa.retrieval.manual_index import PAGES_REPORTED, Fusion, Hit, ManualIndex
+from manualqa.retrieval.compound import split_question
+from manualqa.retrieval.hits import Fusion, Hit, Signals
+from manualqa.retrieval.manual_index import PAGES_REPORTED, ManualIndex
 from manualqa.retrieval.passages import parts_of
 from manualqa.retrieval.query import Query, Request, encode_queries
 from manualqa.retrieval.scope import Scope
@@ -15,11 +18,11 @@ from manualqa.schemas.answers import PageHit
 from manualqa.schemas.snapshots import Snapshot
 from manualqa.store.store import Store
 
-SENTENCE_ENCODER_FUSION = Fusion(pooled=0.5, lexical=0.2, candidates=48)
+SENTENCE_ENCODER_FUSION = Fusion(Signals(late=1.0, pooled=0.45, lexical=0.15, intent=0.17), candidates=48)
 # The paper's retriever is late interaction alone.
-T5_FUSION = Fusion(pooled=0.0, lexical=0.0, candidates=1024)
-PASSAGES_READ = 8
-RELEVANCE_WEIGHT = 0.03
+T5_FUSION = Fusion(Signals(late=1.0, pooled=0.0, lexical=0.0, intent=0.0), candidates=1024)
+PASSAGES_READ = 6
+RELEVANCE_WEIGHT = 0.025
 MANUALS_IN_MEMORY = 16
 
 
@@ -29,12 +32,18 @@ class Ranking:
     # Best first.
     hits: list[Hit]
 
-    def pages(self) -> list[PageHit]:
-        best: dict[tuple[str, int], float] = {}
-        for hit in self.hits:
-            best.setdefault((hit.index.name, hit.passage.page), hit.score)
-        leaders = list(best.items())[:PAGES_REPORTED]
-        return [{"manual": name, "page": page, "score": round(score, 4)} for (name, page), score in leaders]
+
+def interleaved(rankings: Sequence[Ranking]) -> list[Hit]:
+    """The hits for the parts of one question, taking turns."""
+    return [hit for hit in chain(*zip_longest(*(ranking.hits for ranking in rankings))) if hit]
+
+
+def best_pages(rankings: Sequence[Ranking]) -> list[PageHit]:
+    best: dict[tuple[str, int], float] = {}
+    for hit in interleaved(rankings):
+        best.setdefault((hit.index.name, hit.passage.page), hit.score)
+    leaders = sorted(list(best.items())[:PAGES_REPORTED], key=lambda entry: -entry[1])
+    return [{"manual": name, "page": page, "score": round(score, 4)} for (name, page), score in leaders]
 
 
 class Ranker:
@@ -45,38 +54,34 @@ class Ranker:
         self.index = lru_cache(MANUALS_IN_MEMORY)(lambda name: ManualIndex(store, name, self._segments[name]))
         self._catalogue = lru_cache(2)(self._load_catalogue)
 
-    def rank(self, requests: Sequence[Request]) -> list[Ranking]:
-        queries = encode_queries(self.model, [request.question for request in requests])
-        routes = self._routes(requests, queries)
-        reworded = [i for i, route in enumerate(routes) if route.question != queries[i].text]
-        for i, query in zip(
-            reworded, encode_queries(self.model, [routes[i].question for i in reworded]), strict=True
-        ):
-            queries[i] = query
+    def rank(self, requests: Sequence[Request]) -> list[list[Ranking]]:
+        """For each request, a ranking for each part of its question."""
+        routes = self._routes(requests)
+        parts = [split_question(route.question) for route in routes]
+        queries = iter(encode_queries(self.model, list(chain(*parts))))
+        rankings = [[Ranking(next(queries), []) for _ in texts] for texts in parts]
 
-        rankings = [Ranking(query, []) for query in queries]
-        askers = defaultdict(list)
-        for i, route in enumerate(routes):
-            for name in route.manuals:
-                askers[name].append(i)
-        for name in sorted(askers):
-            for i in askers[name]:
-                for hit in self.index(name).search(queries[i], self._fusion, requests[i].pages):
-                    hit.score += routes[i].manuals[name]
-                    rankings[i].hits.append(hit)
-        for ranking in rankings:
+        searches = defaultdict(list)
+        for request, route, of_request in zip(requests, routes, rankings, strict=True):
+            for name, bonus in route.manuals.items():
+                searches[name] += [(ranking, request.pages, bonus) for ranking in of_request]
+        for name in sorted(searches):
+            for ranking, pages, bonus in searches[name]:
+                for hit in self.index(name).search(ranking.query, self._fusion, pages):
+                    hit.score += bonus
+                    ranking.hits.append(hit)
+        for ranking in chain(*rankings):
             ranking.hits.sort(key=lambda hit: -hit.score)
         if self.model.config.cross_encoder:
-            self._read_jointly(rankings)
+            self._read_jointly(list(chain(*rankings)))
         return rankings
 
-    def _routes(self, requests: Sequence[Request], queries: Sequence[Query]) -> list[Route]:
+    def _routes(self, requests: Sequence[Request]) -> list[Route]:
         routes = [Route(request.question, dict.fromkeys(request.scope, 0.0)) for request in requests]
         for scope in {request.scope for request in requests if len(request.scope) != 1}:
             places = [i for i, request in enumerate(requests) if request.scope == scope]
-            for i, route in zip(
-                places, self._catalogue(scope).route([queries[i] for i in places]), strict=True
-            ):
+            queries = encode_queries(self.model, [requests[i].question for i in places])
+            for i, route in zip(places, self._catalogue(scope).route(queries), strict=True):
                 routes[i] = route
         return routes
 

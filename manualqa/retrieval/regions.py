@@ -1,6 +1,8 @@
 """Ranked regions, for `search --regions`."""
 
-from manualqa.retrieval.ranker import Ranking
+from collections.abc import Sequence
+
+from manualqa.retrieval.ranker import Ranking, interleaved
 from manualqa.schemas.answers import RegionHit
 from manualqa.schemas.regions import Region
 
@@ -19,15 +21,15 @@ def region_hit(manual: str, region: Region, score: float) -> RegionHit:
     }
 
 
-def ranked_regions(ranking: Ranking) -> list[RegionHit]:
-    """A region scores as its passage, less what it lacks of the passage's best. A figure follows its text."""
-    scored: dict[tuple[str, int], RegionHit] = {}
-    for hit in ranking.hits[:REGIONS_REPORTED]:
-        own = hit.region_scores()
-        for number in sorted(own, key=lambda number: -own[number]):
-            score = hit.score + own[number] - max(own.values())
-            for shown in (number, *hit.index.regions[number].figures):
-                scored.setdefault(
-                    (hit.index.name, shown), region_hit(hit.index.name, hit.index.regions[shown], score)
-                )
-    return sorted(scored.values(), key=lambda region: -region["score"])[:REGIONS_REPORTED]
+def ranked_regions(rankings: Sequence[Ranking]) -> list[RegionHit]:
+    """A figure follows the best text that it illustrates."""
+    scored = [
+        (score, hit.index, number)
+        for hit in interleaved(rankings)[:REGIONS_REPORTED]
+        for number, score in hit.region_scores().items()
+    ]
+    found: dict[tuple[str, int], RegionHit] = {}
+    for score, index, number in sorted(scored, key=lambda entry: -entry[0]):
+        for shown in (number, *index.regions[number].figures):
+            found.setdefault((index.name, shown), region_hit(index.name, index.regions[shown], score))
+    return list(found.values())[:REGIONS_REPORTED]

@@ -27,7 +27,7 @@ class Answer(TypedDict):
     question: str
     status: Status
     text: str | None
-    # "quotation", or "rewrite" when a writer model's text passed the evidence check.
+    # "quotation"; "rewrite" when a writer's text passed the evidence check; "decoder" from a T5 preset.
     text_source: str | None
     confidence: float
     pages: list[PageHit]

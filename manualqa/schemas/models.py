@@ -32,5 +32,7 @@ class UraConfig:
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
-        backbones: dict[str, Any] = {key: Backbone(**fields[key]) for key in ("encoder", "cross_encoder") if fields[key]}
+        backbones: dict[str, Any] = {
+            key: Backbone(**fields[key]) for key in ("encoder", "cross_encoder") if fields[key]
+        }
         return cls(**fields | backbones)

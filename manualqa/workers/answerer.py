@@ -6,7 +6,7 @@ from manualqa.answering.reader import Reader
 from manualqa.infra.storage import open_folder
 from manualqa.models.model import load_model
 from manualqa.retrieval.query import Request
-from manualqa.retrieval.ranker import Ranker
+from manualqa.retrieval.ranker import Ranker, best_pages
 from manualqa.retrieval.regions import ranked_regions
 from manualqa.schemas.answers import Finding
 from manualqa.schemas.settings import AnswerSettings, RuntimeOptions
@@ -29,7 +29,7 @@ class Answerer:
 
     def search(self, requests: Mapping[str, Request], with_regions: bool, out_url: str) -> Journaled:
         results = {
-            key: {"pages": ranking.pages(), "regions": ranked_regions(ranking) if with_regions else []}
-            for key, ranking in zip(requests, self._ranker.rank(list(requests.values())), strict=True)
+            key: {"pages": best_pages(rankings), "regions": ranked_regions(rankings) if with_regions else []}
+            for key, rankings in zip(requests, self._ranker.rank(list(requests.values())), strict=True)
         }
         return Journaled(write_part(open_folder(out_url), results), self._ranker.model.options)

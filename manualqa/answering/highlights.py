@@ -1,0 +1,63 @@
+"""The boxes that one would highlight for a quotation: its text, its rows, and the figures that go with it."""
+
+from dataclasses import replace
+
+from manualqa.answering.selection import Selection
+from manualqa.retrieval.intent import Intent
+from manualqa.retrieval.regions import region_hit
+from manualqa.schemas.answers import RegionHit
+from manualqa.schemas.regions import Box, Region, Role
+
+MAX_FIGURES = 3
+# Text boxes this close, one above the other, make one crop.
+JOINING_GAP_POINTS = 24
+# A table no taller than this is shown whole, with its header.
+WHOLE_TABLE_POINTS = 200
+
+
+def highlights(selection: Selection, intent: Intent) -> list[RegionHit]:
+    regions = selection.index.regions
+    shown = sorted({*selection.quoted, *_table_context(selection)})
+    joined: list[Region] = []
+    for region in (regions[number] for number in shown):
+        if joined and _continues(joined[-1], region):
+            last = joined.pop()
+            region = replace(last, bbox=_union(last.bbox, region.bbox), text=f"{last.text}\n{region.text}")
+        joined.append(region)
+    figures = [regions[number] for number in _figures(selection, intent) if number not in shown]
+    return [region_hit(selection.index.name, region, selection.score) for region in joined + figures]
+
+
+def _table_context(selection: Selection) -> list[int]:
+    regions, anchor = selection.index.regions, selection.index.regions[selection.anchor]
+    if anchor.role != Role.ROW:
+        return []
+    table = [
+        n
+        for n in selection.index.sections[anchor.section]
+        if regions[n].unit == anchor.unit and regions[n].page == anchor.page
+    ]
+    if sum(regions[n].bbox[3] - regions[n].bbox[1] for n in table) <= WHOLE_TABLE_POINTS:
+        return table
+    return []
+
+
+def _figures(selection: Selection, intent: Intent) -> list[int]:
+    regions, anchor = selection.index.regions, selection.index.regions[selection.anchor]
+    found = [selection.anchor] if anchor.role == Role.FIGURE else list(anchor.figures)
+    found += [figure for number in selection.quoted for figure in regions[number].figures]
+    if not found and Intent.LOCATION in intent:
+        nearby = [n for n in selection.index.sections[anchor.section] if regions[n].role == Role.FIGURE]
+        found = sorted(nearby, key=lambda number: abs(number - selection.anchor))[:1]
+    return sorted(list(dict.fromkeys(found))[:MAX_FIGURES])
+
+
+def _continues(above: Region, below: Region) -> bool:
+    overlap = min(above.bbox[2], below.bbox[2]) - max(above.bbox[0], below.bbox[0])
+    gap = below.bbox[1] - above.bbox[3]
+    same = (above.page, above.label) == (below.page, below.label)
+    return same and overlap > 0 and below.bbox[1] >= above.bbox[1] and gap <= JOINING_GAP_POINTS
+
+
+def _union(a: Box, b: Box) -> Box:
+    return min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])

@@ -1,0 +1,40 @@
+"""The text of a selection."""
+
+import re
+
+from manualqa.answering.selection import Selection
+from manualqa.retrieval.query import Query
+from manualqa.retrieval.words import sentences, terms
+from manualqa.schemas.regions import Region, Role
+
+# A longer paragraph is cut down to the sentences around its best one.
+LONG_PARAGRAPH_WORDS = 90
+EXCERPT_WORDS = 60
+
+# "(Model X200)", "Pro models only", "if fitted": a heading like this limits what stands under it.
+_QUALIFIER = re.compile(
+    r"\b(?:only|models?|version|variant|optional|if (?:available|applicable|equipped|fitted|supplied))\b"
+    r"|(?-i:\b[A-Z]+-?\d{2,})",
+    re.IGNORECASE,
+)
+
+
+def quote(selection: Selection, query: Query) -> str:
+    regions = [selection.index.regions[number] for number in selection.quoted]
+    lines = [_excerpt(region, selection, query) for region in regions]
+    qualifiers = [heading for heading in regions[0].headings[-2:] if _QUALIFIER.search(heading)]
+    return "\n".join([heading for heading in qualifiers[-1:] if heading not in lines] + lines)
+
+
+def _excerpt(region: Region, selection: Selection, query: Query) -> str:
+    if region.role != Role.PARAGRAPH or len(region.text.split()) <= LONG_PARAGRAPH_WORDS:
+        return region.text
+    rarity, found = selection.index.lexical.rarity, sentences(region.text)
+    overlaps = [sum(map(rarity, sorted(set(terms(sentence)) & set(query.terms)))) for sentence in found]
+    if not any(overlaps):
+        return region.text
+    first = last = overlaps.index(max(overlaps))
+    while len(" ".join(found[first : last + 1]).split()) < EXCERPT_WORDS and last - first + 1 < len(found):
+        backwards = last + 1 == len(found) or (first > 0 and overlaps[first - 1] > overlaps[last + 1])
+        first, last = (first - 1, last) if backwards else (first, last + 1)
+    return " ".join(found[first : last + 1])

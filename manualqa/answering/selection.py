@@ -1,0 +1,88 @@
+"""Choosing the smallest complete set of regions to quote, around the best one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from manualqa.answering.blocks import WHOLE_PROCEDURE_WORDS, Block, cut_blocks
+from manualqa.retrieval.intent import Intent
+from manualqa.retrieval.manual_index import ManualIndex
+from manualqa.retrieval.ranker import Ranking
+from manualqa.schemas.regions import Role
+
+# How far a quotation grows beyond what it cannot do without.
+USUAL_WORDS = 70
+HOW_TO_WORDS = 100
+# A block that scores this much below the best is about something else, unless it is next to the quotation.
+MARGIN = 0.08
+NEIGHBOUR_MARGIN = 0.25
+
+
+@dataclass
+class Selection:
+    index: ManualIndex
+    # The best region, which may be a figure and so not quoted.
+    anchor: int
+    quoted: list[int]
+    score: float
+
+
+def select(ranking: Ranking) -> Selection:
+    best = ranking.hits[0]
+    index, wants_steps = best.index, Intent.PROCEDURE in ranking.query.intent
+    scores: dict[int, float] = {}
+    for hit in reversed(ranking.hits):
+        if hit.section == best.section:
+            scores |= hit.region_scores()
+    anchor = max(best.passage.regions, key=scores.__getitem__)
+    section = {number: index.regions[number] for number in index.sections[index.regions[anchor].section]}
+    blocks = cut_blocks(section, scores, wants_steps)
+    if not blocks:
+        return Selection(index, anchor, [anchor], best.score)
+    chosen = _grown(blocks, _start(blocks, anchor, wants_steps), wants_steps)
+    return Selection(index, anchor, [n for i in sorted(chosen) for n in blocks[i].regions], best.score)
+
+
+def _start(blocks: Sequence[Block], anchor: int, wants_steps: bool) -> int:
+    places = range(len(blocks))
+    start = min(places, key=lambda i: min(abs(number - anchor) for number in blocks[i].regions))
+    if anchor not in blocks[start].regions:
+        start = max(places, key=lambda i: (blocks[i].score, -abs(i - start)))
+    if wants_steps and not blocks[start].has(Role.ROW):
+        close = [i for i in places if blocks[i].score > blocks[start].score - NEIGHBOUR_MARGIN]
+        procedures = [i for i in close if blocks[i].has(Role.STEP)]
+        return max(procedures, key=lambda i: (blocks[i].score, -abs(i - start)), default=start)
+    return start
+
+
+def _grown(blocks: Sequence[Block], start: int, wants_steps: bool) -> set[int]:
+    origin, chosen = blocks[start], _completed(blocks, start)
+    is_row = origin.has(Role.ROW)
+    budget = WHOLE_PROCEDURE_WORDS if is_row else HOW_TO_WORDS if wants_steps else USUAL_WORDS
+
+    def worth(i: int) -> float:
+        adjacent = not is_row and (i - 1 in chosen or i + 1 in chosen)
+        return blocks[i].score - origin.score + (NEIGHBOUR_MARGIN if adjacent else MARGIN)
+
+    while True:
+        options = {
+            i: chosen | _completed(blocks, i) for i in range(len(blocks)) if i not in chosen and worth(i) > 0
+        }
+        fitting = [i for i, grown in options.items() if sum(blocks[j].words for j in grown) <= budget]
+        if not fitting:
+            return chosen
+        chosen = options[max(fitting, key=worth)]
+
+
+def _completed(blocks: Sequence[Block], place: int) -> set[int]:
+    """A block with those that it cannot stand without."""
+    block, needed = blocks[place], {place}
+    if block.is_lead_in and place + 1 < len(blocks) and not block.has(Role.ROW):
+        needed.add(place + 1)
+    opener = next(i for i in range(place + 1) if blocks[i].unit == block.unit)
+    if blocks[opener].is_lead_in and not block.has(Role.ROW):
+        needed.add(opener)
+    if block.has(Role.STEP):
+        needed.update(
+            i for i in (place - 1, place + 1) if 0 <= i < len(blocks) and blocks[i].has(Role.WARNING)
+        )
+    return needed

@@ -1,0 +1,89 @@
+"""Whether a rewrite says only what its quotation says. When in doubt it does not, and the quotation stays."""
+
+import re
+
+from manualqa.retrieval.words import sentences, terms, words
+
+# A rewrite may bring this share of words of its own to a sentence, for its grammar.
+MAX_NEW_SHARE = 0.25
+MIN_KEPT_SHARE = 0.6
+
+_NEGATION = re.compile(r"\b(?:no|not|never|cannot|without|avoid|nor|neither|none)\b|n['’]t\b", re.IGNORECASE)
+_STEP_NUMBER = re.compile(r"^\W*\d{1,2}[.)]?\s+(?=[A-Z])", re.MULTILINE)
+_AMOUNT = re.compile(r"(?<![\w.])(-?\d+(?:[.,:/]\d+)*)\s*(°\s?[CF]|%|[^\W\d_]*)")
+_NAME = re.compile(r"(?<=[\w,] )[A-Z][\w+-]+")
+_CONNECTIVES = frozenset(
+    terms("need first next finally follow step simply just also after make sure yes use")
+)
+_OPPOSITES = (
+    ("on", "off"),
+    ("up", "down"),
+    ("left", "right"),
+    ("before", "after"),
+    ("above", "below"),
+    ("more", "less"),
+    ("least", "most"),
+    ("open", "close"),
+    ("lock", "unlock"),
+    ("connect", "disconnect"),
+    ("enable", "disable"),
+    ("increase", "decrease"),
+    ("minimum", "maximum"),
+    ("clockwise", "anticlockwise"),
+    ("clockwise", "counterclockwise"),
+)
+
+
+def is_supported(rewrite: str, quotation: str, question: str) -> bool:
+    steps = [line for line in quotation.splitlines() if _STEP_NUMBER.match(line)]
+    rewrite, quotation = _STEP_NUMBER.sub("", rewrite), _STEP_NUMBER.sub("", quotation)
+    quoted, written, asked = set(terms(quotation)), set(terms(rewrite)), set(terms(question))
+    return (
+        bool(written & (quoted - asked))
+        and _amounts(rewrite) == _amounts(quotation)
+        and set(words(" ".join(_NAME.findall(rewrite)))) <= set(words(f"{quotation} {question}"))
+        and all(_is_grounded(sentence, quotation, quoted | asked) for sentence in sentences(rewrite))
+        and all(
+            _survives(sentence, rewrite) for sentence in sentences(quotation) if _NEGATION.search(sentence)
+        )
+        and all(_kept_share(_STEP_NUMBER.sub("", step), written) >= MIN_KEPT_SHARE for step in steps)
+    )
+
+
+def _amounts(text: str) -> set[tuple[str, ...]]:
+    """Each number with the word after it, so that minutes cannot become hours."""
+    return {(number, *terms(unit)) for number, unit in _AMOUNT.findall(text)}
+
+
+def _kept_share(text: str, kept: set[str]) -> float:
+    own = set(terms(text))
+    return len(own & kept) / len(own) if own else 1.0
+
+
+def _nearest(sentence: str, text: str) -> str:
+    own = set(terms(sentence))
+    return max(
+        sentences(text), key=lambda other: len(own & set(terms(other))) / (len(own | set(terms(other))) or 1)
+    )
+
+
+def _is_grounded(sentence: str, quotation: str, known: set[str]) -> bool:
+    source = _nearest(sentence, quotation)
+    said, meant = set(words(sentence)), set(words(source))
+    flipped = any(
+        a in said - meant and b in meant - said for pair in _OPPOSITES for a, b in (pair, pair[::-1])
+    )
+    # The quotation alone never settles a yes.
+    agrees = "yes" not in said or not _NEGATION.search(quotation)
+    return (
+        _kept_share(sentence, known | _CONNECTIVES) >= 1 - MAX_NEW_SHARE
+        and bool(_NEGATION.search(sentence)) == bool(_NEGATION.search(source))
+        and agrees
+        and not flipped
+    )
+
+
+def _survives(negated: str, rewrite: str) -> bool:
+    echo = _nearest(negated, rewrite)
+    kept = _kept_share(_NEGATION.sub("", negated), set(terms(echo)))
+    return bool(_NEGATION.search(echo)) and kept >= MIN_KEPT_SHARE

@@ -1,0 +1,51 @@
+"""What kind of answer a question asks for, and what kinds a passage offers. The cues are English."""
+
+import re
+from collections.abc import Sequence
+from enum import Flag, auto
+
+from manualqa.schemas.regions import Region, Role
+
+
+class Intent(Flag):
+    NONE = 0
+    PROCEDURE = auto()
+    LOCATION = auto()
+    QUANTITY = auto()
+    TROUBLE = auto()
+
+
+_ASKS = {
+    Intent.PROCEDURE: r"how (?:do|can|could|should|would) (?:i|we|you|one)|how to|steps|instructions|procedure",
+    Intent.LOCATION: r"where|which (?:way|side|port|socket|button|key)|looks? like|located|location",
+    Intent.QUANTITY: r"how (?:long|much|many|often|far|high|low|big|small|heavy|fast|hot|cold|loud|wide|deep"
+    r"|large|tall)|size|weighs?|weight|maximum|minimum|temperature|pressure|range|capacity|dimensions",
+    Intent.TROUBLE: r"why|wrong|\w+n['’]t|cannot|not|never|keeps?|what (?:should|do|can) i do|errors?|fix",
+}
+_ASK_PATTERNS = {intent: re.compile(rf"\b(?:{cues})\b", re.IGNORECASE) for intent, cues in _ASKS.items()}
+_STEP_NUMBER = re.compile(r"^\W*\d+[.)]?\s")
+_AMOUNT = re.compile(r"\d\s*[^\W\d]|\d\s*[°%\"”]|\d:\d")
+_TROUBLE = re.compile(r"troublesh|problem|fault|error|faq|symptom", re.IGNORECASE)
+_OPENING_CHARACTERS = 30
+
+
+def asked_for(question: str) -> Intent:
+    intent = Intent.NONE
+    for kind, pattern in _ASK_PATTERNS.items():
+        if pattern.search(question):
+            intent |= kind
+    return intent
+
+
+def offered_by(regions: Sequence[Region]) -> Intent:
+    offered = Intent.NONE
+    if any(region.role == Role.STEP for region in regions):
+        offered |= Intent.PROCEDURE
+    if any(region.figures or region.role in (Role.FIGURE, Role.LEGEND) for region in regions):
+        offered |= Intent.LOCATION
+    if any(_AMOUNT.search(_STEP_NUMBER.sub("", region.text)) for region in regions):
+        offered |= Intent.QUANTITY
+    # A row opens with its first column's header.
+    if _TROUBLE.search(" ".join((*regions[0].headings, regions[0].text[:_OPENING_CHARACTERS]))):
+        offered |= Intent.TROUBLE
+    return offered
