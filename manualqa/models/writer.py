@@ -48,12 +48,15 @@ class Writer:
         self._model: Any = on_runtime(model.eval(), self._options)
 
     def rewrite(self, pairs: Sequence[tuple[str, str]]) -> list[str]:
-        """For each question and quotation, the model's answer; empty if it did not come to an end."""
-        prompts = [self._prompt(question, quotation) for question, quotation in pairs]
-        return map_in_batches(self._generate, prompts, READING_BATCH_TOKENS[self._options.device])
+        """For each question and quotation, the model's answer."""
+        return self.complete([_PROMPT.format(question=question, quotation=text) for question, text in pairs])
 
-    def _prompt(self, question: str, quotation: str) -> list[int]:
-        text = _PROMPT.format(question=question, quotation=quotation)
+    def complete(self, prompts: Sequence[str]) -> list[str]:
+        """The model's reply to each prompt; empty if it did not come to an end."""
+        tokens = [self._tokens(prompt) for prompt in prompts]
+        return map_in_batches(self._generate, tokens, READING_BATCH_TOKENS[self._options.device])
+
+    def _tokens(self, text: str) -> list[int]:
         # Users' text must not be able to open a turn of the conversation.
         for token in self._tokenizer.all_special_tokens:
             text = text.replace(token, " ")
