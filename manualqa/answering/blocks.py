@@ -62,7 +62,8 @@ def _is_one_text(block: Block) -> bool:
 
 def _without_remarks(procedure: Mapping[int, Region]) -> dict[int, Region]:
     """The steps, their warnings, and whatever a step leads into with a colon."""
-    kept, announced = {}, False
+    kept: dict[int, Region] = {}
+    announced = False
     for number, region in procedure.items():
         if region.role == Role.STEP:
             announced = region.text.endswith(":")

@@ -16,7 +16,8 @@ class Intent(Flag):
 
 
 _ASKS = {
-    Intent.PROCEDURE: r"how (?:do|can|could|should|would) (?:i|we|you|one)|how to|steps|instructions|procedure",
+    Intent.PROCEDURE: r"how (?:to|(?:do|can|could|should|would) (?:i|we|you|one))|steps|instructions"
+    r"|procedure",
     Intent.LOCATION: r"where|which (?:way|side|port|socket|button|key)|looks? like|located|location",
     Intent.QUANTITY: r"how (?:long|much|many|often|far|high|low|big|small|heavy|fast|hot|cold|loud|wide|deep"
     r"|large|tall)|size|weighs?|weight|maximum|minimum|temperature|pressure|range|capacity|dimensions",

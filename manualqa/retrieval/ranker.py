@@ -61,7 +61,7 @@ class Ranker:
         queries = iter(encode_queries(self.model, list(chain(*parts))))
         rankings = [[Ranking(next(queries), []) for _ in texts] for texts in parts]
 
-        searches = defaultdict(list)
+        searches: dict[str, list[tuple[Ranking, tuple[int, ...], float]]] = defaultdict(list)
         for request, route, of_request in zip(requests, routes, rankings, strict=True):
             for name, bonus in route.manuals.items():
                 searches[name] += [(ranking, request.pages, bonus) for ranking in of_request]
