@@ -8,6 +8,7 @@ from manualqa.layout.drafts import BREAK_HYPHEN, ICON
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _SENTENCE_END = re.compile(r"[.!?。！？।؟][\"'”’»)\]）]*$")
 _OPEN_END = re.compile(rf"(?:[,、，{BREAK_HYPHEN}]|[^\W\d_]-|\b(?:the|an?|of|to|and|or|with))$")
+_PADDED_ICON = re.compile(rf"([(\[]) (?={re.escape(ICON)})|(?<={re.escape(ICON)}) ([)\].,;:])")
 _HYPHEN_END = re.compile(rf"[^\W\d_][-‐{BREAK_HYPHEN}]$")
 UNSPACED_CHARACTERS_PER_WORD = 2
 
@@ -55,4 +56,4 @@ def join_lines(lines: list[str]) -> str:
             text += line
         else:
             text += " " + line
-    return text
+    return _PADDED_ICON.sub(r"\1\2", text) if ICON in text else text

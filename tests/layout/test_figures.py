@@ -45,6 +45,18 @@ def test_a_legend_on_the_next_page_is_tied_to_its_figure(document, sheet):
     assert regions[1].label is Label.GRAPHIC
 
 
+def test_each_view_keeps_its_own_part_of_a_long_legend(document, sheet):
+    for view, names in enumerate((["Lens", "Flash"], ["Screen", "Card slot"])):
+        top = 120 + 220 * view
+        sheet.photo((100, top, 300, top + 120))
+        for index, name in enumerate(names):
+            sheet.item(100, top + 150 + 15 * index, f"{2 * view + index + 1}.", name)
+    regions = regions_of(document)
+    front, back = figures_of(regions)
+    assert [r.figures for r in regions if r.role is Role.LEGEND] == [(front,), (front,), (back,), (back,)]
+    assert find(regions, "Flash").unit != find(regions, "Screen").unit == find(regions, "Card slot").unit
+
+
 def test_a_figure_illustrates_the_step_before_it_even_on_the_next_page(document, sheet):
     sheet.heading(50, 400, "Propellers")
     sheet.text(50, 420, SENTENCE)

@@ -52,6 +52,13 @@ def test_bold_sentences_and_steps_are_not_headings_but_a_line_on_a_bar_is(docume
     assert texts(regions_of(document), Role.HEADING) == ["First use"]
 
 
+def test_a_bold_symptom_heads_its_remedies(document, sheet):
+    for y, symptom in ((150, "There is no sound."), (220, "The picture is dark.")):
+        sheet.heading(50, y, symptom, size=10)
+        sheet.item(50, y + 15, "-", SENTENCE)
+    assert regions_of(document)[-1].headings == ("The picture is dark.",)
+
+
 def test_running_lines_page_numbers_tabs_and_printers_marks_are_dropped(document):
     for number, topic in enumerate(TOPICS, 1):
         sheet = Sheet(document)

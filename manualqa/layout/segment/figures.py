@@ -23,6 +23,7 @@ from manualqa.layout.segment.artwork import (
     is_panel,
     without_lettering,
 )
+from manualqa.layout.segment.ruled_tables import CELL_ICON_POINTS
 from manualqa.layout.source.lines import Line, body_size
 from manualqa.layout.source.marks import Mark, Paint
 from manualqa.schemas.regions import Box
@@ -72,7 +73,7 @@ def find_pictures(
         for d in drawings
         if not is_panel(d.box, text) or len(d.marks) > MIN_DIAGRAM_MARKS
     ]
-    parts = [part for part in parts if _is_large(part.box) or not in_table(part.box)]
+    parts = [part for part in parts if height(part.box) >= CELL_ICON_POINTS or not in_table(part.box)]
     loose = []
     for box, members in cluster([mark.box for mark in straight], DRAWING_REACH_POINTS):
         marks = [straight[index] for index in members]

@@ -82,7 +82,7 @@ class Seam:
     def _continues_title(self, body_size: float) -> bool:
         """A title is broken where it reads best, however short that leaves its first line."""
         is_title = self._line.style == self._last.style and self._em > TITLE_SIZE_RATIO * body_size
-        return is_title and self._drop_ems < DEFAULT_LEADING_EMS and not self._closed
+        return is_title and self._drop_ems < LEADING_SLACK * DEFAULT_LEADING_EMS and not self._closed
 
     def _ends_in_button_name(self) -> bool:
         last, text = self._last, self._line.text
@@ -115,7 +115,8 @@ class Seam:
 
     def _changes_type(self) -> bool:
         new, old, marker = self._line.style, self._last.style, self._paragraph.marker
-        if max(new.size, old.size) > SAME_SIZE_RATIO * min(new.size, old.size):
+        same_size_ratio = TITLE_SIZE_RATIO if self._running and self._last.is_prose else SAME_SIZE_RATIO
+        if max(new.size, old.size) > same_size_ratio * min(new.size, old.size):
             return True
         if new.weight == old.weight and not colours_differ(new.colour, old.colour):
             return False

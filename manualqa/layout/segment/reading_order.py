@@ -36,11 +36,7 @@ def _extent(block: Block) -> Box:
     """A heading on a bar reaches as far as the bar does."""
     x0, y0, x1, y1 = block.box
     if isinstance(block, Paragraph) and block.panel and height(block.panel) < 2.5 * height(block.box):
-        x0, x1 = (
-            (block.panel[0], block.panel[2])
-            if block.box[0] - block.panel[0] < height(block.panel)
-            else (x0, x1)
-        )
+        x1 = max(x1, block.panel[2] - height(block.panel) / 2)  # a thick stroke's box overshoots its ends
     graze = min(GRAZE_POINTS, (y1 - y0) / 3)
     return x0, y0 + graze, x1 - min(OVERSHOOT_POINTS, (x1 - x0) / 4), y1 - graze
 

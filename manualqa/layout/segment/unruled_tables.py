@@ -128,11 +128,13 @@ def _crosses_page_columns(rows: list[_Row], lines: list[Line]) -> bool:
 
 
 def _is_list(rows: list[_Row]) -> bool:
-    """List markers in a column of their own, or one list set in two columns."""
+    """List markers in a column of their own, or one list set in several columns."""
     keys, values = [row[0][0].text for row in rows], [row[1][0].text for row in rows]
-    if any(len(row) > 2 for row in rows) or not _mostly(opening_marker(key + " ") for key in keys):
+    if not _mostly(opening_marker(key + " ") for key in keys):
         return False
-    return _mostly(map(opening_marker, values)) or not any(map(has_letters, keys))
+    return _mostly(map(opening_marker, values)) or (
+        max(map(len, rows)) == 2 and not any(map(has_letters, keys))
+    )
 
 
 def _is_key_list(rows: list[_Row]) -> bool:

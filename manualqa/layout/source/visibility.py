@@ -116,7 +116,7 @@ def _blends_in(word: Word, grounds: list[Mark], solids: list[Mark], outlines: li
 
 
 def _replaced(suspects: list[Word]) -> set[Word]:
-    """Covered words with a correction printed on the patch, whose ink the pixel test would take for theirs."""
+    """Covered words with a correction printed on the patch, whose ink would be taken for theirs."""
     later: dict[int, list[Box]] = defaultdict(list)
     replaced = set()
     for word in reversed(suspects):

@@ -8,7 +8,7 @@ from manualqa.layout.geometry import distance, gap_x, gap_y, height, holds_centr
 from manualqa.layout.sentences import count_words
 from manualqa.layout.structure.captions import link_captions, link_references
 from manualqa.layout.structure.entries import Entry
-from manualqa.layout.structure.legends import MIN_KEYS, citing_keys, legend_of
+from manualqa.layout.structure.legends import MIN_KEYS, citing_keys, legend_of, split_legends
 from manualqa.schemas.regions import Label, Role
 
 BESIDE_POINTS = 45.0
@@ -56,6 +56,7 @@ def link_figures(entries: list[Entry]) -> None:
             nearby = [n for page in (entry.page, entry.page + 1) for n in pages.get(page, ())]
             own = [n for n in nearby if entries[n].is_figure and entries[n].section == entry.section]
             entry.figures += sorted(own, key=lambda n: abs(n - number))[:1]
+    split_legends(entries)
 
 
 def figure_label(figure: Figure, linked_roles: set[Role]) -> Label:
@@ -127,6 +128,8 @@ def _in_flow(entries: list[Entry], number: int, units: dict[int, list[Entry]]) -
     if text is None:
         notes = [entry for entry in nearby if entry.role in (Role.NOTE, Role.WARNING)]
         return notes[:1] or [entry for entry in nearby if entry.role is Role.HEADING]
+    if text.role is Role.LEGEND and text.figures:
+        return []  # it belongs to the view before
     # A picture in a procedure shows one step; one after a list or a broken paragraph shows all of it.
     unit = units[text.unit]
     if any(member.role in (Role.STEP, Role.LEGEND) for member in unit):

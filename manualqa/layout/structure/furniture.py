@@ -74,7 +74,8 @@ def without_furniture(drafts: Sequence[PageDraft], body: Style) -> list[PageDraf
     for draft in drafts:
         for block in draft.blocks:
             if isinstance(block, Paragraph) and id(block) not in dropped and stands_out(block.style, body):
-                first_printed.setdefault(_letters(block.text), draft.number)
+                name = "" if block.text[-1].isdigit() else _letters(block.text)  # not a line of the contents
+                first_printed.setdefault(name, draft.number)
     for before, draft in pairwise(drafts):
         dropped.update(map(id, _repeated_title(before, draft, dropped, body)))
     openings = _chapter_openings(titles, first_printed, len(drafts), body)
@@ -204,11 +205,8 @@ def _chapter_openings(
         # "Chapter 2" on page 2 looks like a line with a page number in it, but no running line is so large.
         is_one_off = counts[comparable(block.text)] == 1 and is_display_type(block.style, body)
         is_new = pages_with[name].isdisjoint((draft.number - 1, draft.number - 2))
-        if (
-            name
-            and (is_one_off or (is_new and not is_product_name))
-            and first_printed.get(name, pages + 1) > draft.number
-        ):
+        is_only_title = first_printed.get(name, draft.number + 1) > draft.number
+        if name and (is_one_off or (is_new and is_only_title and not is_product_name)):
             yield block
 
 

@@ -29,7 +29,9 @@ MIN_BODY_CHARACTERS = 2000
 MAX_LINES = 3
 MAX_WORDS = 16
 MAX_BODY_SIZE_WORDS = 12
+MAX_BRIEF_WORDS = 6
 
+_FULL_STOPS = (".", "。")
 _NOT_A_TITLE = re.compile(r"https?:|www\.|@|[,;，]$|^\(")
 
 
@@ -113,50 +115,76 @@ def _labels_figure(entry: Entry, figures: list[Box], body: Style) -> bool:
 
 
 def _looks_like_heading(entry: Entry, below: Entry | None, after: Entry | None, body: Style) -> bool:
-    paragraph, text = entry.paragraph, without_icons(entry.text)
-    if not paragraph or entry.role is Role.CAPTION or paragraph.lines > MAX_LINES:
+    paragraph = entry.paragraph
+    if not paragraph or not _may_be_heading(entry, paragraph, body):
+        return False
+    headed = _headed_style(below, entry.page, body)
+    return _is_large_heading(paragraph, headed, body) or (
+        after is not None and _is_run_in_heading(paragraph, after, headed, body)
+    )
+
+
+def _may_be_heading(entry: Entry, paragraph: Paragraph, body: Style) -> bool:
+    text = without_icons(entry.text)
+    if entry.role is Role.CAPTION or paragraph.lines > MAX_LINES or count_words(text) > MAX_WORDS:
         return False
     if entry.role in (Role.NOTE, Role.WARNING) and not is_display_type(paragraph.style, body):
         return False
-    words, style = count_words(text), paragraph.style
-    if words > MAX_WORDS or len(text) < 2 or not has_letters(text) or _NOT_A_TITLE.search(text):
-        return False
-    # Small print has small headings, and a page set in large type has no heading on every line.
-    reference = below.paragraph.style if below and below.paragraph and below.page <= entry.page + 1 else body
-    if reference.weight > body.weight and reference.size <= LARGER_RATIO * body.size:
-        reference = reference._replace(weight=body.weight)
-    larger = style.size >= LARGER_RATIO * max(reference.size, SAME_SIZE_RATIO * body.size) or is_display_type(
-        style, body
+    return len(text) > 1 and has_letters(text) and not _NOT_A_TITLE.search(text)
+
+
+def _headed_style(below: Entry | None, page: int, body: Style) -> Style:
+    """Small print has small headings, and a page set in large type has no heading on every line."""
+    if not below or not below.paragraph or below.page > page + 1:
+        return body
+    style = below.paragraph.style
+    return (
+        style
+        if style.size > LARGER_RATIO * body.size
+        else style._replace(weight=min(style.weight, body.weight))
     )
-    if text.endswith((".", "。")) and (
-        entry.marker or not is_display_type(style, body) or words > MAX_BODY_SIZE_WORDS // 2
-    ):
-        return False
-    if larger:
-        return not (text[0].islower() and words > 3 and text.islower())
+
+
+def _is_large_heading(paragraph: Paragraph, headed: Style, body: Style) -> bool:
+    text, is_display = without_icons(paragraph.text), is_display_type(paragraph.style, body)
+    is_brief = count_words(text) <= MAX_BRIEF_WORDS
+    if text.endswith(_FULL_STOPS):
+        return is_display and is_brief and not paragraph.marker
+    is_larger = paragraph.style.size >= LARGER_RATIO * max(headed.size, SAME_SIZE_RATIO * body.size)
+    return (is_larger or is_display) and (is_brief or not text.islower())
+
+
+def _is_run_in_heading(paragraph: Paragraph, after: Entry, headed: Style, body: Style) -> bool:
+    """A line in the size of the text, set apart by weight, colour, a bar or a section number."""
+    text, style = without_icons(paragraph.text), paragraph.style
     numbered = (
         (match := NUMBERING.match(text)) is not None and "." in match[1] and text[match.end()].isupper()
     )
-    smallest = (NUMBERED_SIZE_RATIO if numbered else SAME_SIZE_RATIO) * reference.size
-    if style.size < smallest or words > MAX_BODY_SIZE_WORDS or not after:
+    smallest = (NUMBERED_SIZE_RATIO if numbered else SAME_SIZE_RATIO) * headed.size
+    if style.size < smallest or count_words(text) > MAX_BODY_SIZE_WORDS or text.islower():
         return False
-    if text[0].islower() and text.islower():
+    if _is_list_entry(paragraph, after) or (ends_with_colon(text) and after.marker):
         return False
-    if entry.marker:
-        is_count = entry.marker.kind in (Kind.NUMBER, Kind.LETTER) and not text.isupper()
-        in_list = (
-            after.marker is not None
-            and after.marker.kind is entry.marker.kind
-            and after.role is not Role.HEADING
-        )
-        if is_count or in_list or entry.marker.kind in (Kind.DASH, Kind.CIRCLED) or paragraph.lines > 1:
-            return False
-    if after.role is Role.HEADING and after.paragraph and after.paragraph.style[:2] >= style[:2]:
+    if text.endswith(_FULL_STOPS):
+        # "There is no sound." heads its remedies, while a bold sentence before prose is only emphasis.
+        return style.weight > headed.weight and after.role is Role.ITEM and not paragraph.marker
+    if (
+        after.role is Role.HEADING
+        and (sibling := after.paragraph)
+        and (*sibling.style[:2], is_on_banner(sibling)) >= (*style[:2], is_on_banner(paragraph))
+    ):
         return False  # it heads nothing: a bold value, or one line of a bold list
-    recoloured = (
-        all(colours_differ(style.colour, other.colour) for other in (reference, body))
-        and style.font != body.font
+    recoloured = style.font != body.font and all(
+        colours_differ(style.colour, other.colour) for other in (headed, body)
     )
-    if ends_with_colon(text) and after.marker:
-        return False  # the lead-in of a list
-    return style.weight > reference.weight or recoloured or is_on_banner(paragraph) or numbered
+    return style.weight > headed.weight or recoloured or is_on_banner(paragraph) or numbered
+
+
+def _is_list_entry(paragraph: Paragraph, after: Entry) -> bool:
+    """Only a lone bullet, or a number before capitals, can decorate a heading."""
+    if not paragraph.marker:
+        return False
+    kind = paragraph.marker.kind
+    is_count = kind in (Kind.NUMBER, Kind.LETTER) and not paragraph.text.isupper()
+    in_list = after.marker is not None and after.marker.kind is kind and after.role is not Role.HEADING
+    return is_count or in_list or kind in (Kind.DASH, Kind.CIRCLED) or paragraph.lines > 1

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import takewhile
 from statistics import median
 
 from manualqa.layout.markers import Kind
@@ -47,8 +48,26 @@ def legend_of(entries: list[Entry], number: int, units: dict[int, list[Entry]]) 
         if entry.page > figure.page + LEGEND_PAGES or (entry.section != figure.section and not keys):
             break
         if entry.role in (Role.STEP, Role.LEGEND, Role.ROW):
-            return _if_legend(units[entry.unit], keys, is_adjacent=offset <= entry.is_row)
+            legend = _if_legend(units[entry.unit], keys, is_adjacent=offset <= entry.is_row)
+            return (
+                _up_to_next_figure(legend, entries, number + 1 + offset)
+                if entry.role is Role.LEGEND
+                else legend
+            )
     return []
+
+
+def _up_to_next_figure(legend: list[Entry], entries: list[Entry], start: int) -> list[Entry]:
+    """Numbering often runs on through several views of a product, each followed by its own entries."""
+    members = set(legend)
+    return list(takewhile(members.__contains__, map(entries.__getitem__, range(start, len(entries)))))
+
+
+def split_legends(entries: list[Entry]) -> None:
+    """Each view's entries become a unit, numbered apart from all others by being negative."""
+    for entry in entries:
+        if entry.role is Role.LEGEND and entry.figures:
+            entry.unit = -1 - max(entry.figures)
 
 
 def _if_legend(unit: list[Entry], keys: set[str], is_adjacent: bool) -> list[Entry]:

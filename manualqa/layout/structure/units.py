@@ -87,7 +87,8 @@ def _next_step(texts: list[Entry], index: int) -> int | None:
 def _hangs_under(entry: Entry, previous: Entry, last: Entry, marker: Marker) -> bool:
     if entry.role is Role.STEP and (entry.marker and entry.marker.kind is marker.kind):
         return False
-    if entry.unit == previous.unit or _is_broken(previous, entry):
+    counts_on = entry.marker and previous.marker == (entry.marker.kind, entry.marker.ordinal - 1)
+    if counts_on or entry.unit == previous.unit or _is_broken(previous, entry):
         return True
     if entry.role is Role.ITEM and (not marker.ordinal or ends_with_colon(previous.text)):
         return True
