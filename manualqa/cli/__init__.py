@@ -16,7 +16,8 @@ def main() -> None:
     log.setLevel(logging.INFO)
     log.propagate = False
     # A scheduler's polite stop unwinds like Ctrl-C, so that Ray's processes end too.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Not SystemExit: raised inside `ray.wait`, it would come out as status 1.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app(prog_name="manualqa")
     except (ManualQAError, OSError) as error:

@@ -72,6 +72,7 @@ def index(
     allow_removal: o.AllowRemoval = False,
     dry_run: o.DryRun = False,
     page_seconds: o.PageSeconds = MAX_PAGE_SECONDS,
+    repair: Annotated[bool, Option("--repair", help="Check every stored file, and rebuild the bad.")] = False,
     address: o.Address = None,
     workers: o.Workers = None,
     device: o.Device = "auto",

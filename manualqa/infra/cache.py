@@ -1,14 +1,17 @@
 """This machine's cache: exported model graphs, and a bounded set of files from S3."""
 
 import os
-import uuid
+import time
 from collections.abc import Callable
 from pathlib import Path
 
-from manualqa.infra.local_folder import DRAFT_SUFFIX, LocalFolder
+from manualqa.infra.local_folder import LocalFolder, draft_for
+from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.fingerprints import fingerprint
 
 DEFAULT_DOWNLOAD_GIGABYTES = 5.0
+# Another process may be writing a file this young, or about to open it.
+IN_USE_SECONDS = 30
 
 
 def cache_folder(part: str) -> Path:
@@ -24,7 +27,7 @@ def cached_download(url: str, name: str, download: Callable[[str, Path], None]) 
     target = downloads.local_path(key)
     if not downloads.touch(key):
         _make_room(downloads)
-        draft = target.with_name(uuid.uuid4().hex + DRAFT_SUFFIX)
+        draft = draft_for(target)
         try:
             download(name, draft)
             draft.replace(target)
@@ -38,8 +41,11 @@ def forget_download(url: str, name: str) -> None:
 
 
 def _make_room(downloads: LocalFolder) -> None:
-    room = float(os.environ.get("MANUALQA_CACHE_GB", DEFAULT_DOWNLOAD_GIGABYTES)) * 1e9
+    try:
+        room = float(os.environ.get("MANUALQA_CACHE_GB") or DEFAULT_DOWNLOAD_GIGABYTES) * 1e9
+    except ValueError:
+        raise ManualQAError("MANUALQA_CACHE_GB must be a number") from None
     for file in sorted(downloads.walk(), key=lambda file: -file.modified):
         room -= file.size
-        if room < 0:
+        if room < 0 and file.modified < time.time() - IN_USE_SECONDS:
             downloads.delete(file.name)

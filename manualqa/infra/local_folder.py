@@ -1,6 +1,7 @@
 """A folder on a local or shared disk."""
 
 import os
+import re
 import shutil
 import stat
 import uuid
@@ -11,7 +12,16 @@ from typing import BinaryIO
 
 from manualqa.infra.folder import FileInfo
 
-DRAFT_SUFFIX = ".partial"
+_DRAFT_ENDING = re.compile(r"\.[0-9a-f]{32}\.partial$")
+
+
+def draft_for(target: Path) -> Path:
+    return target.with_name(f"{target.name}.{uuid.uuid4().hex}.partial")
+
+
+def is_draft(name: str) -> bool:
+    """Whether this is a write in progress, or one that a killed process left."""
+    return bool(_DRAFT_ENDING.search(name))
 
 
 class LocalFolder:
@@ -62,7 +72,7 @@ class LocalFolder:
     def _drafting(self, name: str, exclusive: bool = False) -> Iterator[BinaryIO]:
         target = self._root / name
         target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f"{target.name}.{uuid.uuid4().hex}{DRAFT_SUFFIX}")
+        draft = draft_for(target)
         try:
             with draft.open("wb") as file:
                 yield file
@@ -72,6 +82,10 @@ class LocalFolder:
                 os.link(draft, target)
             else:
                 draft.replace(target)
+        except OSError as error:
+            # A full disk's error names no file.
+            error.filename = error.filename or str(target)
+            raise
         finally:
             draft.unlink(missing_ok=True)
 
@@ -86,10 +100,12 @@ def _walk(folder: Path, prefix: str, ancestors: frozenset[tuple[int, int]]) -> I
     for entry in entries:
         try:
             status = entry.stat()
-        except OSError:
+        except OSError as error:
             # A dangling link is listed, so that its reader fails by name instead of its file vanishing.
             if entry.is_symlink():
                 yield FileInfo(prefix + entry.name, 0, 0.0, "")
+            elif not isinstance(error, FileNotFoundError):
+                raise
             continue
         if stat.S_ISREG(status.st_mode):
             yield _describe(prefix + entry.name, status)

@@ -2,58 +2,68 @@
 
 import logging
 import os
+import signal
+import socket
+import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from unittest.mock import patch
 
 import ray
 from ray._private import ray_constants, state
 
+from manualqa.infra.embedded_ray import embedded_ray
 from manualqa.schemas.errors import ManualQAError
+
+CONNECT_SECONDS = 5
 
 _ENVIRONMENT = {
     "RAY_USAGE_STATS_ENABLED": "0",
     # A failed call's second result is never fetched, and Ray would print the error that we handled.
     "RAY_IGNORE_UNHANDLED_ERRORS": "1",
 }
-_EMBEDDED_ENVIRONMENT = {
-    # Despite its name, this is what keeps every server on loopback on Linux too.
-    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
-    "RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO": "0",
-}
 
 
 @contextmanager
 def ray_session(address: str | None) -> Iterator[bool]:
     """Yields whether every actor will run on this machine."""
-    if ray.is_initialized():
-        with patch.dict(os.environ, _ENVIRONMENT):
+    with patch.dict(os.environ, _ENVIRONMENT), ExitStack() as session:
+        if ray.is_initialized():
             yield False
-        return
-    embedded = address is None
-    with (
-        patch.dict(os.environ, _ENVIRONMENT | (_EMBEDDED_ENVIRONMENT if embedded else {})),
-        # Ray read the variable when it was imported.
-        patch.object(ray_constants, "ENABLE_RAY_CLUSTER", ray_constants.ENABLE_RAY_CLUSTER and not embedded),
-    ):
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                _start(address)
-            yield embedded
-        finally:
-            with warnings.catch_warnings(action="ignore"):
-                ray.shutdown()
+            return
+        embedded = address in (None, "local")
+        on_terminate = signal.getsignal(signal.SIGTERM)
+        with warnings.catch_warnings(action="ignore"):
+            session.enter_context(embedded_ray() if embedded else _joined_ray(str(address)))
+        # Ray has put its own handler in place of the caller's.
+        if on_terminate is not None and threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGTERM, on_terminate)
+        yield embedded
 
 
-def _start(address: str | None) -> None:
-    if address is None:
-        ray.init("local", include_dashboard=False, log_to_driver=False, logging_level=logging.ERROR)
-        return
+@contextmanager
+def _joined_ray(address: str) -> Iterator[None]:
     try:
-        ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
-    except (ConnectionError, ValueError, ray.exceptions.AuthenticationError) as error:
-        raise ManualQAError(f"cannot join the Ray cluster at {address}: {error}") from None
+        try:
+            _probe(address)
+            with patch.object(ray_constants, "NUM_REDIS_GET_RETRIES", 2):
+                ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
+        except (OSError, ValueError, RuntimeError, ray.exceptions.AuthenticationError) as error:
+            raise ManualQAError(f"cannot join the Ray cluster at {address}: {error}") from None
+        yield
+    finally:
+        ray.shutdown()
+
+
+def _probe(address: str) -> None:
+    """Ray would try a closed port for minutes."""
+    if address == "auto":
+        return
+    host, _, port = address.rpartition(":")
+    if not host or "/" in host or not port.isdigit() or int(port) > 65_535:
+        raise ValueError("give `auto`, or the head node as HOST:PORT, from a node of the cluster")
+    socket.create_connection((host.strip("[]"), int(port)), CONNECT_SECONDS).close()
 
 
 def present_resources() -> dict[str, float]:
@@ -62,5 +72,6 @@ def present_resources() -> dict[str, float]:
 
 def can_provide(resource: str) -> bool:
     """Whether a node has the resource now, or the autoscaler can start one that has."""
-    ceiling = state.state.get_max_resources_from_cluster_config() or {}
-    return present_resources().get(resource, 0) >= 1 or ceiling.get(resource, 0) >= 1
+    if present_resources().get(resource, 0) >= 1:
+        return True
+    return (state.state.get_max_resources_from_cluster_config() or {}).get(resource, 0) >= 1

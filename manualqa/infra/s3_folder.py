@@ -1,6 +1,8 @@
 """A prefix in an S3 bucket. Credentials, region and AWS_ENDPOINT_URL are boto3's."""
 
+import io
 import mimetypes
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,13 +11,14 @@ from typing import Any
 import boto3
 from boto3.exceptions import Boto3Error
 from botocore.config import Config
-from botocore.exceptions import BotoCoreError, ClientError
+from botocore.exceptions import BotoCoreError, ClientError, IncompleteReadError, ResponseStreamingError
 
 from manualqa.infra.cache import cached_download
 from manualqa.infra.folder import FileInfo
 
+ATTEMPTS = 6
+
 _CLIENT = Config(
-    retries={"mode": "standard", "total_max_attempts": 6},
     connect_timeout=10,
     # The default checksums are refused by several S3-compatible servers.
     request_checksum_calculation="when_required",
@@ -34,8 +37,14 @@ class S3Folder:
         self.url = url
         self._bucket, _, prefix = url.removeprefix("s3://").partition("/")
         self._prefix = f"{prefix}/" if prefix else ""
-        with self._explaining(""):
-            self._client = boto3.client("s3", config=_CLIENT)
+        attempts = {} if "AWS_MAX_ATTEMPTS" in os.environ else {"total_max_attempts": ATTEMPTS}
+        config = _CLIENT.merge(Config(retries={"mode": "standard", **attempts}))
+        try:
+            with self._explaining(""):
+                # A session of its own: the default one would keep the first credentials that it saw.
+                self._client = boto3.Session().client("s3", config=config)
+        except ValueError:
+            raise OSError(f"{url}: AWS_ENDPOINT_URL or another AWS setting is not valid") from None
 
     def walk(self, below: str = "") -> Iterator[FileInfo]:
         prefix = self._prefix + (f"{below}/" if below else "")
@@ -57,7 +66,13 @@ class S3Folder:
 
     def read(self, name: str) -> bytes:
         with self._explaining(name):
-            return bytes(self._client.get_object(**self._object(name))["Body"].read())
+            try:
+                return bytes(self._client.get_object(**self._object(name))["Body"].read())
+            except (IncompleteReadError, ResponseStreamingError):
+                # The client retries requests only; the slower transfer layer retries a broken body too.
+                content = io.BytesIO()
+                self._client.download_fileobj(Fileobj=content, **self._object(name))
+                return content.getvalue()
 
     def download(self, name: str, target: Path) -> None:
         with self._explaining(name):
@@ -87,7 +102,9 @@ class S3Folder:
         this = self._object(name)
         try:
             with self._explaining(name):
-                self._client.copy_object(CopySource=this, MetadataDirective="REPLACE", **this)
+                self._client.copy_object(
+                    CopySource=this, MetadataDirective="REPLACE", **this, **_content_type(name)
+                )
         except FileNotFoundError:
             return False
         return True

@@ -7,7 +7,7 @@ from typing import Any, Unpack
 
 from manualqa.answering.reader import ANSWER_VERSION
 from manualqa.infra.folder import Location
-from manualqa.pipelines.answer_files import ANSWER_FILES, AnswerFiles
+from manualqa.pipelines.answer_files import ANSWER_FILES, AnswerFiles, check_baseline
 from manualqa.pipelines.batch import Batch
 from manualqa.pipelines.model_choice import answer_settings, open_snapshot
 from manualqa.pipelines.question_file import load_questions
@@ -48,6 +48,7 @@ def answer(
     output = Output(out, "answer", ANSWER_FILES)
     columns = Columns(question_column, id_column, manual_column, tuple(keep_columns))
     rows = load_questions(questions, columns, output, allow_removal)
+    check_baseline(baseline)
     with Cluster(**compute) as cluster:
         return write_answers(
             cluster, *open_snapshot(store, snapshot, model), rows, output, settings, baseline
@@ -76,9 +77,8 @@ def write_answers(
         [journaled] = yield [Call(illustrator, "draw", (findings,))]
         return Journaled(*journaled)
 
-    with scratch_database() as database:
+    with out.writing(), scratch_database() as database:
         files = AnswerFiles(out, snapshot, Journal(out.folder, database), database, baseline)
-        out.claim()
         batch.compute(cluster, out, files.journal, files.intact_keys(), job)
         computed, reused, failures = batch.counts()
         with out.publishing() as drafts:

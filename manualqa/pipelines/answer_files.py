@@ -11,7 +11,7 @@ from typing import Any
 from manualqa.answering.changes import changes, remember
 from manualqa.answering.records import answer_record
 from manualqa.infra.folder import Folder, Location
-from manualqa.infra.storage import open_folder
+from manualqa.infra.storage import is_remote, open_folder
 from manualqa.pipelines.batch import Row
 from manualqa.report.html import render_report
 from manualqa.schemas import tables
@@ -43,8 +43,6 @@ class AnswerFiles:
         self._has_baseline = before.info("answers.jsonl") is not None
         if self._has_baseline:
             remember(database, "old", answers_in(before, "answers.jsonl"))
-        elif baseline is not None:
-            raise ManualQAError(f"--baseline {before.url} holds no answers.jsonl")
 
     def intact_keys(self) -> set[str]:
         """Finished answers whose pictures are all still there."""
@@ -87,7 +85,17 @@ class AnswerFiles:
         self.journal.keep_only(keys)
 
 
+def check_baseline(baseline: Location | None) -> None:
+    if baseline is not None and not open_folder(baseline).info("answers.jsonl"):
+        raise ManualQAError(f"--baseline {baseline} holds no answers.jsonl")
+
+
 def answers_in(folder: Folder, name: str) -> Iterator[Answer]:
+    if not folder.info(name):
+        raise ManualQAError(f"{folder.url}/{name}: no such file")
+    if not is_remote(folder.url):
+        yield from read_answers(folder.local_path(name), f"{folder.url}/{name}")
+        return
     with tempfile.TemporaryDirectory() as scratch:
         folder.download(name, Path(scratch, "answers"))
         yield from read_answers(Path(scratch, "answers"), f"{folder.url}/{name}")

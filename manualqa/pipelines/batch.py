@@ -1,14 +1,16 @@
 """Running a file of questions against a snapshot, doing only what the output folder's journal lacks."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from functools import cache
 from typing import Any, NamedTuple
 
-from manualqa.infra.progress import log, progress
+from manualqa.infra.progress import log
+from manualqa.pipelines.isolation import isolate_failures
 from manualqa.retrieval.query import Request
 from manualqa.retrieval.scope import Scope, Scopes
-from manualqa.schemas.errors import BadManual, ManualQAError
+from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.fingerprints import fingerprint
 from manualqa.schemas.questions import Question
 from manualqa.schemas.settings import RuntimeOptions
@@ -17,13 +19,11 @@ from manualqa.schemas.summaries import Failure
 from manualqa.store.journal import Journal
 from manualqa.store.output import Output
 from manualqa.store.store import MARKER, Store
-from manualqa.workers.calls import Job, Worker, WorkerDied
+from manualqa.workers.calls import Job, Worker
 from manualqa.workers.cluster import Cluster
 from manualqa.workers.messages import Journaled
 
 QUESTIONS_PER_BATCH = {"cpu": 24, "cuda": 256}
-# So many questions failing in a row, each alone, says that the fault is not theirs.
-MAX_FAILURES_IN_A_ROW = 8
 FAILURES_LOGGED = 20
 
 MakeJob = Callable[[Worker, dict[str, Request]], Job[Journaled]]
@@ -83,7 +83,7 @@ class Batch:
 
     def compute(self, cluster: Cluster, out: Output, journal: Journal, done: set[str], job: MakeJob) -> None:
         # Grouped by manual, so that a worker loads each once.
-        wanted = sorted(self.requests.keys() - done, key=self.requests.__getitem__)
+        wanted = sorted(self.requests.keys() - done, key=lambda key: (self.requests[key].scope, key))
         if not wanted:
             return
         cluster.share(f"{self.store.url}/{MARKER}", out.marker_url)
@@ -92,36 +92,17 @@ class Batch:
             "answerer", "Answerer", (self.store.url, self.snapshot.number, options), runs_model=True
         )
 
-        def attempt(keys: list[str]) -> Job[tuple[list[str], Journaled | Exception]]:
-            try:
-                return keys, (yield from job(answerer, {key: self.requests[key] for key in keys}))
-            except Exception as error:
-                if isinstance(error, OSError | ManualQAError) and not isinstance(
-                    error, WorkerDied | BadManual
-                ):
-                    raise
-                return keys, error
+        def work(keys: list[str]) -> Job[None]:
+            journaled = yield from job(answerer, {key: self.requests[key] for key in keys})
+            journal.add_part(journaled.part)
+            self.runtime = journaled.runtime
 
-        size = QUESTIONS_PER_BATCH[options.device]
+        count = math.ceil(len(wanted) / QUESTIONS_PER_BATCH[options.device])
+        # As many batches for each worker, so that none is left to finish alone.
+        size = math.ceil(len(wanted) / (count + -count % cluster.model_workers))
         batches = [wanted[start : start + size] for start in range(0, len(wanted), size)]
-        with progress("questions", len(wanted)) as advance:
-            # A batch that fails is taken apart, so that one question cannot fail its neighbours.
-            while batches:
-                suspects, in_a_row = [], 0
-                for keys, outcome in cluster.run(map(attempt, batches)):
-                    if isinstance(outcome, Journaled):
-                        journal.add_part(outcome.part)
-                        self.computed.update(keys)
-                        self.runtime, in_a_row = outcome.runtime, 0
-                    elif (in_a_row := in_a_row + 1) > MAX_FAILURES_IN_A_ROW and not self.computed:
-                        raise outcome
-                    elif len(keys) > 1:
-                        suspects += [[key] for key in keys]
-                        continue
-                    else:
-                        self._errors[keys[0]] = f"{type(outcome).__name__}: {outcome}"
-                    advance(len(keys))
-                batches = suspects
+        self._errors = isolate_failures(cluster, batches, work, next(iter(self.requests.keys() & done), None))
+        self.computed = set(wanted) - self._errors.keys()
 
     def counts(self) -> tuple[int, int, list[Failure]]:
         """Rows computed in this run, rows reused from an earlier one, and rows that failed."""

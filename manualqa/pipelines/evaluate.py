@@ -13,7 +13,7 @@ from manualqa.infra.folder import Location
 from manualqa.infra.progress import log
 from manualqa.infra.storage import open_folder, open_parent, read_file
 from manualqa.pipelines.answer import write_answers
-from manualqa.pipelines.answer_files import ANSWER_FILES, answers_in
+from manualqa.pipelines.answer_files import ANSWER_FILES, answers_in, check_baseline
 from manualqa.pipelines.model_choice import answer_settings, open_snapshot
 from manualqa.pipelines.question_file import refuse_shrinking
 from manualqa.pipelines.search import SEARCH_FILES, write_results
@@ -54,6 +54,7 @@ def evaluate(
     page_counts = {name: segment.pages for name, segment in pinned.segments.items()}
     columns = Columns(question_column, id_column, manual_column)
     rows = checked_gold(read_gold(str(gold), read_file(gold, MAX_FILE_BYTES), columns), page_counts, by)
+    check_baseline(baseline)
     # Read now: it may be the folder that this run is about to replace.
     other = None if baseline is None else list(answers_in(open_folder(baseline), "answers.jsonl"))
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Unpack
 
 from manualqa.infra.folder import Location
@@ -10,12 +11,13 @@ from manualqa.layout.limits import MAX_PAGE_SECONDS
 from manualqa.pipelines.index_plan import IndexPlan
 from manualqa.pipelines.manual_reading import ManualReading
 from manualqa.pipelines.model_choice import model_for_indexing, warn_if_untrained
-from manualqa.pipelines.segment_job import recipe_of
+from manualqa.pipelines.recipes import recipe_of
 from manualqa.pipelines.summary import summarise
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.settings import Compute
-from manualqa.schemas.snapshots import Manual
+from manualqa.schemas.snapshots import Manual, Segment
 from manualqa.schemas.summaries import Failure, IndexSummary
+from manualqa.store.segments import broken_files, files_of
 from manualqa.store.source import list_source
 from manualqa.store.store import Store
 from manualqa.workers.cluster import Cluster
@@ -30,11 +32,14 @@ def index(
     allow_removal: bool = False,
     dry_run: bool = False,
     page_seconds: float = MAX_PAGE_SECONDS,
+    repair: bool = False,
     **compute: Unpack[Compute],
 ) -> IndexSummary:
     """Build a store from the PDFs in `manuals`, or bring it up to date. Bad files are named in `failures`."""
     with Cluster(**compute) as cluster:
-        return update_store(cluster, manuals, store, model, exclude, allow_removal, dry_run, page_seconds)
+        return update_store(
+            cluster, manuals, store, model, exclude, allow_removal, dry_run, page_seconds, repair
+        )
 
 
 def update_store(
@@ -46,6 +51,7 @@ def update_store(
     allow_removal: bool,
     dry_run: bool,
     page_seconds: float,
+    repair: bool = False,
 ) -> IndexSummary:
     started = time.monotonic()
     store = Store(location)
@@ -54,6 +60,8 @@ def update_store(
     warn_if_untrained(model)
     plan = IndexPlan(list_source(manuals, exclude), base, recipe_of(model), allow_removal)
     plan.check_listing()
+    if repair:
+        plan = replace(plan, broken=_drop_broken(store, plan, dry_run))
 
     reading = ManualReading(cluster, store, model, plan, page_seconds)
     now = plan.kept if dry_run else plan.kept | reading.read()
@@ -63,6 +71,7 @@ def update_store(
         raise ManualQAError("no manual could be read, so nothing was changed")
     snapshot = base
     if not dry_run and (base is None or (now, model) != (base.manuals, base.model)):
+        _check_still_there(store, [segments[name] for name in plan.unread if name in segments], plan)
         snapshot = store.commit(base, model, plan.recipe, now)
 
     earlier = plan.earlier
@@ -86,6 +95,28 @@ def update_store(
             name: segment.empty_pages for name, segment in segments.items() if segment.empty_pages
         },
     }
+
+
+def _drop_broken(store: Store, plan: IndexPlan, dry_run: bool) -> frozenset[Segment]:
+    """A damaged file has to go, or it would pass for finished work."""
+    broken = set()
+    for segment in set(plan.earlier.values()):
+        for name in broken_files(store, segment):
+            log.warning("%s is missing or damaged", name)
+            broken.add(segment)
+            if not dry_run:
+                store.folder.delete(name)
+    return frozenset(broken)
+
+
+def _check_still_there(store: Store, segments: list[Segment], plan: IndexPlan) -> None:
+    if new := set(segments).difference(plan.earlier.values()):
+        present = {file.name for file in store.folder.walk()}
+        if not all(present.issuperset(files_of(segment)) for segment in new):
+            raise ManualQAError(
+                f"files of this run vanished from {store.url}, so it committed nothing; run it again, "
+                "and give `manualqa gc` a grace period longer than a run"
+            )
 
 
 def _failures(manuals: dict[str, Manual], plan: IndexPlan) -> list[Failure]:

@@ -15,6 +15,8 @@ class IndexPlan:
     base: Snapshot | None
     recipe: str
     allow_removal: bool
+    # Segments whose files are missing or damaged.
+    broken: frozenset[Segment] = frozenset()
 
     @property
     def earlier(self) -> dict[str, Segment]:
@@ -30,6 +32,7 @@ class IndexPlan:
             name: manual
             for name, manual in self.base.manuals.items()
             if manual.version and name in files and files[name].version == manual.version
+            if manual.segment not in self.broken
         }
 
     @cached_property

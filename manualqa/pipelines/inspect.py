@@ -6,7 +6,7 @@ from manualqa.retrieval.scope import Scopes
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.snapshots import Manual, Snapshot
 from manualqa.schemas.summaries import Inspection, ManualSizes, SnapshotSizes
-from manualqa.store.segments import pdf_file, read_regions
+from manualqa.store.segments import read_regions
 from manualqa.store.store import Store
 
 
@@ -21,7 +21,7 @@ def inspect(
     """List the snapshots, and the manuals of one. With `manual`, `page` and `out`, also draw that page."""
     opened = Store.existing(store)
     pinned = opened.snapshot(snapshot)
-    names = Scopes(pinned).resolve(manual)
+    names = Scopes(pinned).resolve(manual) if manual else ()
     if page is not None or out is not None:
         if len(names) != 1 or page is None or out is None:
             raise ManualQAError("to draw a page, give --manual with one manual's name, --page and --out")
@@ -35,8 +35,8 @@ def inspect(
 
 
 def _draw(store: Store, snapshot: Snapshot, manual: str, page: int, out: Location) -> None:
+    from manualqa.answering.pictures import open_stored_pdf
     from manualqa.layout.overlay import draw_regions
-    from manualqa.layout.pdf import open_pdf
 
     segment = snapshot.segments[manual]
     if not 1 <= page <= segment.pages:
@@ -45,7 +45,7 @@ def _draw(store: Store, snapshot: Snapshot, manual: str, page: int, out: Locatio
     if not name.lower().endswith(".png"):
         raise ManualQAError("--out must name a .png file")
     regions = read_regions(store, segment.regions_file, range(page, page + 1))
-    with open_pdf(store.folder.local_path(pdf_file(segment.pdf))) as document:
+    with open_stored_pdf(store, segment.pdf) as document:
         folder.write(name, draw_regions(document, page, list(regions.values())))
 
 

@@ -5,11 +5,13 @@ from collections.abc import Mapping
 from manualqa.infra.progress import progress
 from manualqa.layout.limits import MAX_FILE_BYTES
 from manualqa.pipelines.index_plan import IndexPlan
+from manualqa.pipelines.recipes import can_read
 from manualqa.pipelines.segment_job import SegmentJobs
 from manualqa.schemas.errors import BadManual, ManualQAError, UnluckyManual
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.schemas.snapshots import Manual, Segment
+from manualqa.store.segments import pdf_file
 from manualqa.store.store import MARKER, Store
 from manualqa.workers.calls import Worker
 from manualqa.workers.cluster import Cluster
@@ -88,10 +90,17 @@ class ManualReading:
         return {name: outcomes[pdf] for name, pdf in pdfs.items()}
 
     def _last_good(self, jobs: SegmentJobs, failed: list[str]) -> dict[str, Segment]:
-        """Under a new model, the store's own copy of the last good PDF has to be encoded again."""
-        base = self._plan.base
-        earlier = {name: self._plan.earlier[name] for name in failed if name in self._plan.earlier}
-        if base is None or base.model.encoder_fingerprint == self._model.encoder_fingerprint:
-            return earlier
-        rebuilt = self._build(jobs, {name: Admitted(old.pdf, old.pages) for name, old in earlier.items()})
-        return {name: segment for name, segment in rebuilt.items() if isinstance(segment, Segment)}
+        """One that is broken, or that another model encoded, is made again from the store's own PDF."""
+        plan = self._plan
+        earlier = {name: plan.earlier[name] for name in failed if name in plan.earlier}
+        usable = {
+            name: old
+            for name, old in earlier.items()
+            if can_read(old.recipe, plan.recipe) and old not in plan.broken
+        }
+        pdfs = {
+            name: Admitted(old.pdf, old.pages)
+            for name, old in earlier.items()
+            if name not in usable and self._store.folder.info(pdf_file(old.pdf))
+        }
+        return usable | {n: new for n, new in self._build(jobs, pdfs).items() if isinstance(new, Segment)}

@@ -4,6 +4,7 @@ from manualqa.infra.folder import Location
 from manualqa.infra.progress import log
 from manualqa.models.presets import DEFAULT_PRESET, find_preset
 from manualqa.models.writer_files import pin_writer
+from manualqa.pipelines.recipes import can_read, recipe_of
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.settings import AnswerSettings
@@ -22,6 +23,11 @@ def open_snapshot(location: Location, number: int | None, model: str | None) -> 
         raise ManualQAError(
             f"{store.url} was made with {snapshot.model.name} and cannot be read with {model}; "
             "leave --model out, or run `manualqa index` with it first"
+        )
+    if not can_read(snapshot.recipe, recipe_of(snapshot.model)):
+        raise ManualQAError(
+            f"snapshot {snapshot.number} of {store.url} holds the vectors of another release; "
+            "`manualqa index` makes one for this release"
         )
     warn_if_untrained(snapshot.model)
     return store, snapshot

@@ -6,7 +6,7 @@ from typing import Unpack
 from manualqa.infra.folder import Location
 from manualqa.layout.limits import MAX_PAGE_SECONDS
 from manualqa.pipelines.answer import write_answers
-from manualqa.pipelines.answer_files import ANSWER_FILES
+from manualqa.pipelines.answer_files import ANSWER_FILES, check_baseline
 from manualqa.pipelines.index import update_store
 from manualqa.pipelines.model_choice import answer_settings
 from manualqa.pipelines.question_file import load_questions
@@ -47,6 +47,7 @@ def run(
     output = Output(out, "answer", ANSWER_FILES)
     columns = Columns(question_column, id_column, manual_column, tuple(keep_columns))
     rows = load_questions(questions, columns, output, allow_removal)
+    check_baseline(baseline)
     target = Store(_store_beside(output.url) if store is None else store)
     with Cluster(**compute) as cluster:
         if not dry_run:

@@ -68,8 +68,7 @@ def write_results(
         [journaled] = yield [Call(answerer, "search", (requests, regions, out.url))]
         return Journaled(*journaled)
 
-    out.claim()
-    with scratch_database() as database:
+    with out.writing(), scratch_database() as database:
         journal = Journal(out.folder, database)
         batch.compute(cluster, out, journal, journal.keys(), job)
         computed, reused, failures = batch.counts()

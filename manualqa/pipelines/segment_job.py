@@ -3,12 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from manualqa.layout.version import LAYOUT_VERSION
-from manualqa.retrieval.codec import CODEC_VERSION
-from manualqa.retrieval.passages import PASSAGE_VERSION
-from manualqa.schemas.errors import BadManual, UnluckyManual
-from manualqa.schemas.fingerprints import fingerprint
-from manualqa.schemas.models import UraConfig
+from manualqa.schemas.errors import BadManual, DamagedFile, UnluckyManual
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.schemas.snapshots import Segment
 from manualqa.store.segments import claim_finished_segment, vectors_file, write_manifest
@@ -18,10 +13,6 @@ from manualqa.workers.messages import Admitted, Assembled, Encoded
 
 PAGES_PER_PARSE = 16
 PAGES_PER_ENCODE = 48
-
-
-def recipe_of(model: UraConfig) -> str:
-    return fingerprint(LAYOUT_VERSION, PASSAGE_VERSION, CODEC_VERSION, model.encoder_fingerprint)[:16]
 
 
 class Built(NamedTuple):
@@ -55,15 +46,11 @@ class SegmentJobs:
             layout = yield from self._parse(pdf)
         except BadManual as error:
             return Built(pdf, error)
-        earlier_files = earlier.vector_files if earlier else ()
-        shards: list[Encoded] = yield [
-            Call(
-                self.encoder,
-                "encode",
-                (layout.regions_file, pages, vectors_file(pdf.pdf, self.recipe, pages), earlier_files),
-            )
-            for pages in _ranges(pdf.pages, PAGES_PER_ENCODE)
-        ]
+        try:
+            shards: list[Encoded] = yield self._encode_calls(pdf, layout, earlier)
+        except DamagedFile:
+            # The earlier version's vectors only save work.
+            shards = yield self._encode_calls(pdf, layout, None)
         segment = Segment(
             pdf=pdf.pdf,
             recipe=self.recipe,
@@ -75,6 +62,17 @@ class SegmentJobs:
         )
         write_manifest(self.store, segment)
         return Built(pdf, segment, sum(shard.pages_encoded for shard in shards), shards[0].runtime)
+
+    def _encode_calls(self, pdf: Admitted, layout: Assembled, earlier: Segment | None) -> list[Call]:
+        earlier_files = earlier.vector_files if earlier else ()
+        return [
+            Call(
+                self.encoder,
+                "encode",
+                (layout.regions_file, pages, vectors_file(pdf.pdf, self.recipe, pages), earlier_files),
+            )
+            for pages in _ranges(pdf.pages, PAGES_PER_ENCODE)
+        ]
 
     def _parse(self, pdf: Admitted) -> Job[Assembled]:
         for _ in range(3):

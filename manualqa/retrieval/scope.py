@@ -12,10 +12,14 @@ from manualqa.schemas.snapshots import Snapshot
 # The names of the manuals, sorted. Empty means the whole corpus.
 Scope = tuple[str, ...]
 
+# Names compared while looking for near ones. A wrong column of a large file would otherwise take hours.
+MAX_COMPARISONS = 300_000
+
 
 class Scopes:
     def __init__(self, snapshot: Snapshot) -> None:
         self._manuals = snapshot.manuals
+        self._is_empty, self._comparisons = not snapshot.segments, 0
         self._folders: dict[str, list[str]] = defaultdict(list)
         for name in snapshot.segments:
             for folder in PurePosixPath(name).parents[:-1]:
@@ -26,6 +30,8 @@ class Scopes:
 
     def resolve(self, cell: str) -> Scope:
         """Raises ManualQAError for a name that is unknown, with the nearest one."""
+        if self._is_empty:
+            raise ManualQAError("the store holds no manual")
         cell = unicodedata.normalize("NFC", cell).strip()
         names = [cell] if cell in self._manuals else filter(None, map(str.strip, cell.split("|")))
         return tuple(sorted({manual for name in names for manual in self._meant_by(name)}))
@@ -45,6 +51,9 @@ class Scopes:
         return [name]
 
     def _suggestion(self, folded: str) -> str:
+        if self._comparisons > MAX_COMPARISONS:
+            return ""
+        self._comparisons += len(self._by_folded)
         containing = sorted((name for name in self._by_folded if folded in name), key=len)
         nearest = containing or difflib.get_close_matches(folded, self._by_folded, n=1, cutoff=0.4)
         return f"; did you mean {self._by_folded[nearest[0]][0]!r}?" if nearest else ""

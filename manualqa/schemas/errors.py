@@ -5,6 +5,10 @@ class ManualQAError(Exception):
     """Nothing was done, and the message says why."""
 
 
+class DamagedFile(ManualQAError):
+    """A file that the product wrote is gone, or is not as it was written."""
+
+
 class BadManual(ManualQAError):
     """One manual cannot be read; the rest of the corpus is unaffected."""
 

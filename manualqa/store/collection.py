@@ -1,18 +1,20 @@
 """Deciding which of a store's files can go."""
 
 import re
-from collections.abc import Iterator
+import time
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
 from manualqa.infra.cache import forget_download
 from manualqa.infra.folder import FileInfo
+from manualqa.infra.local_folder import is_draft
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.snapshots import Manual, Snapshot
-from manualqa.store.segments import files_of, pdf_file
+from manualqa.store.segments import files_of
 from manualqa.store.store import Store
 
-# Anything else in the folder is not ours to delete.
+# Anything else in the folder, except drafts, is not ours to delete.
 _SEGMENT_FILE = re.compile(r"(?:pdfs|regions|vectors|segments)/([0-9a-f]{64})[-.][-.\w]+")
 
 
@@ -20,36 +22,31 @@ def expired_files(store: Store, cutoff: float) -> Iterator[FileInfo]:
     """Snapshots that stopped being current before the cutoff, then older files that no other lists."""
     snapshots = store.snapshot_files()
     expired = [old for old, new in pairwise(snapshots) if snapshots[new].modified < cutoff]
-    needed: set[str] = set()
-    for number in snapshots.keys() - expired:
-        for segment in store.snapshot(number).segments.values():
-            needed.update(files_of(segment))
+    # Read before anything goes: a damaged snapshot must stop the collection.
+    needed = _listed(store, snapshots.keys() - expired)
     yield from (snapshots[number] for number in expired)
-    for file in list(store.folder.walk()):
-        if _SEGMENT_FILE.fullmatch(file.name) and file.name not in needed and file.modified < cutoff:
-            # An indexer may have claimed it since the listing.
-            now = store.folder.info(file.name)
-            if now and now.modified < cutoff:
-                yield file
+    yield from _unlisted(store, needed, max(snapshots, default=0), cutoff)
 
 
 def purge_manual(store: Store, name: str, dry_run: bool) -> list[FileInfo]:
-    """Remove every version of a manual from every snapshot, and delete its files."""
-    entries = [m for number in store.snapshot_files() if (m := store.snapshot(number).manuals.get(name))]
+    """Remove every version of a manual from every snapshot, and delete its files.
+
+    Files that no snapshot lists go too: a version that failed, or was interrupted, is among them.
+    """
+    numbers = store.snapshot_files()
+    entries = [m for number in numbers if (m := store.snapshot(number).manuals.get(name))]
     if not entries:
         raise ManualQAError(f"no snapshot of {store.url} lists a manual named {name!r}")
     versions = {entry.segment.pdf for entry in entries if entry.segment}
-    latest = store.snapshot()
+    latest = store.snapshot(max(numbers))
     if copies := sorted(n for n, s in latest.segments.items() if s.pdf in versions and n != name):
         raise ManualQAError(
             f"the same PDF is also in the store as {', '.join(copies)}; nothing was purged. "
             "Remove the copies from the source and index again first"
         )
-    files = [
-        file
-        for file in store.folder.walk()
-        if (match := _SEGMENT_FILE.fullmatch(file.name)) and match[1] in versions
-    ]
+    needed = {file for file in _listed(store, numbers) if _pdf_of(file) not in versions}
+    # A minute ahead, in case the store's clock is.
+    files = list(_unlisted(store, needed, latest.number, time.time() + 60))
     if dry_run:
         return files
 
@@ -62,10 +59,30 @@ def purge_manual(store: Store, name: str, dry_run: bool) -> list[FileInfo]:
     # Files before history: if this is interrupted, the name is still there to purge again.
     for file in files:
         store.folder.delete(file.name)
-    for pdf in versions:
-        forget_download(store.url, pdf_file(pdf))
-    for number in store.snapshot_files():
+        forget_download(store.url, file.name)
+    for number in numbers:
         snapshot = store.snapshot(number)
         if len(kept := without(snapshot)) < len(snapshot.manuals):
             store.rewrite(replace(snapshot, manuals=kept))
     return files
+
+
+def _listed(store: Store, snapshots: Iterable[int]) -> set[str]:
+    return {name for n in snapshots for s in store.snapshot(n).segments.values() for name in files_of(s)}
+
+
+def _unlisted(store: Store, needed: set[str], latest: int, cutoff: float) -> Iterator[FileInfo]:
+    for file in list(store.folder.walk()):
+        if (_pdf_of(file.name) or is_draft(file.name)) and file.name not in needed and file.modified < cutoff:
+            # Since the listing, an indexer may have committed it, or claimed it.
+            while store.has_snapshot(latest + 1):
+                latest += 1
+                needed = needed | _listed(store, [latest])
+            now = store.folder.info(file.name)
+            if file.name not in needed and now and now.modified < cutoff:
+                yield file
+
+
+def _pdf_of(name: str) -> str | None:
+    match = _SEGMENT_FILE.fullmatch(name)
+    return match[1] if match else None

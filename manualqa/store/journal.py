@@ -2,7 +2,6 @@
 
 import json
 import sqlite3
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from itertools import islice
@@ -11,6 +10,7 @@ from typing import Any
 from manualqa.infra.folder import Folder
 from manualqa.infra.progress import log
 from manualqa.schemas import tables
+from manualqa.schemas.errors import DamagedFile
 from manualqa.schemas.fingerprints import fingerprint
 from manualqa.store.parquet import from_parquet, to_parquet
 
@@ -22,8 +22,12 @@ def write_part(folder: Folder, records: Mapping[str, Any]) -> str:
     return _write_part(folder, [(key, json.dumps(record)) for key, record in records.items()])
 
 
+def _part_name(rows: list[tuple[str, str]]) -> str:
+    return f"{_PARTS}/{fingerprint([key for key, _ in rows])}.parquet"
+
+
 def _write_part(folder: Folder, rows: list[tuple[str, str]]) -> str:
-    name = f"{_PARTS}/{fingerprint([key for key, _ in rows])}.parquet"
+    name = _part_name(rows)
     folder.write(name, to_parquet([{"key": key, "record": record} for key, record in rows], tables.JOURNAL))
     return name
 
@@ -40,13 +44,14 @@ class Journal:
                 self.add_part(file.name)
 
     def add_part(self, name: str) -> None:
-        self._parts.add(name)
         data = self._folder.read(name)
         try:
             table = from_parquet(name, data)
-        except OSError as error:
+        except DamagedFile as error:
             log.warning("%s; its records will be computed again", error)
+            self._folder.delete(name)
             return
+        self._parts.add(name)
         rows = zip(table["key"].to_pylist(), table["record"].to_pylist(), strict=True)
         self._database.executemany("INSERT OR REPLACE INTO records VALUES (?, ?)", rows)
 
@@ -67,7 +72,9 @@ class Journal:
             row for row in self._database.execute("SELECT * FROM records ORDER BY key") if row[0] in wanted
         )
         while chunk := list(islice(rows, _RECORDS_PER_MERGED_PART)):
-            merged.add(_write_part(self._folder, chunk))
+            merged.add(name := _part_name(chunk))
+            if name not in self._parts:
+                _write_part(self._folder, chunk)
         for name in self._parts - merged:
             self._folder.delete(name)
         self._parts = merged
@@ -75,7 +82,11 @@ class Journal:
 
 @contextmanager
 def scratch_database() -> Iterator[sqlite3.Connection]:
-    with tempfile.TemporaryDirectory() as scratch, closing(sqlite3.connect(f"{scratch}/db")) as database:
+    # An empty name means a temporary file that is already unlinked, so not even a killed run leaves it.
+    with closing(sqlite3.connect("")) as database:
         database.execute("PRAGMA journal_mode = OFF")
         database.execute("PRAGMA synchronous = OFF")
-        yield database
+        try:
+            yield database
+        except sqlite3.OperationalError as error:
+            raise OSError(f"cannot use a scratch database under TMPDIR: {error}") from None

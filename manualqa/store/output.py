@@ -1,17 +1,24 @@
 """An output folder, in which only files that a command has claimed are ever written."""
 
 import json
+import os
+import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
+from filelock import FileLock, Timeout
+
 from manualqa.infra.folder import Folder, Location
-from manualqa.infra.storage import open_folder
+from manualqa.infra.local_folder import is_draft
+from manualqa.infra.storage import is_remote, open_folder
 from manualqa.schemas.errors import ManualQAError
 
 OUTPUT_MARKER = ".manualqa/owners.json"
+
+_DRAFTS = ".manualqa/drafts"
 
 
 class Output:
@@ -35,6 +42,25 @@ class Output:
         if owners | self._claims != owners:
             self.folder.write(OUTPUT_MARKER, json.dumps(owners | self._claims).encode())
 
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Claims the folder. On a disk, also keeps other runs out and clears what a killed one left."""
+        self.claim()
+        if is_remote(self.url):
+            yield
+            return
+        try:
+            held = FileLock(f"{self.url}/.manualqa/lock").acquire(blocking=False)
+        except Timeout:
+            raise ManualQAError(f"another run is writing to {self.url}; try again when it ends") from None
+        with held:
+            shutil.rmtree(f"{self.url}/{_DRAFTS}", ignore_errors=True)
+            for part in ("images", "pages", ".manualqa"):
+                for file in self.folder.walk(part):
+                    if is_draft(file.name):
+                        self.folder.delete(file.name)
+            yield
+
     def read_json(self, name: str) -> Any:
         """None if there is no such file."""
         try:
@@ -47,11 +73,21 @@ class Output:
     @contextmanager
     def publishing(self) -> Iterator[Path]:
         """A local folder for drafts. Once all are complete, each replaces its namesake, in claimed order."""
-        with tempfile.TemporaryDirectory() as scratch:
+        # Beside their targets, so that a disk fills up before the first is replaced, or not at all.
+        beside = None if is_remote(self.url) else Path(self.url, _DRAFTS)
+        if beside:
+            beside.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=beside) as scratch:
             yield Path(scratch)
-            for name in self._claims:
-                if Path(scratch, name).exists():
-                    self.folder.upload(name, Path(scratch, name))
+            drafts = {name: draft for name in self._claims if (draft := Path(scratch, name)).exists()}
+            for draft in drafts.values():
+                with draft.open("rb") as content:
+                    os.fsync(content.fileno())
+            for name, draft in drafts.items():
+                if beside:
+                    draft.replace(Path(self.url, name))
+                else:
+                    self.folder.upload(name, draft)
 
     def _owners(self) -> dict[str, str]:
         return dict(self.read_json(OUTPUT_MARKER) or {})

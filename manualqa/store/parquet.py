@@ -7,6 +7,8 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from manualqa.schemas.errors import DamagedFile
+
 _METADATA_KEY = b"manualqa"
 
 
@@ -21,8 +23,8 @@ def from_parquet(name: str, data: bytes, columns: list[str] | None = None) -> pa
     try:
         file = pq.ParquetFile(pa.BufferReader(data), page_checksum_verification=True)
         return file.read(columns, use_threads=False)
-    except (pa.ArrowInvalid, OSError) as error:
-        raise OSError(f"{name} is damaged: {error}") from None
+    except (pa.ArrowInvalid, OSError, UnicodeDecodeError) as error:
+        raise DamagedFile(f"{name} is damaged: {error}") from None
 
 
 def metadata_of(table: pa.Table) -> Any:

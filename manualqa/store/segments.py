@@ -1,5 +1,6 @@
 """The files made from one PDF. Each name starts with the PDF's hash."""
 
+import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, fields
@@ -9,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from manualqa.schemas import tables
+from manualqa.schemas.errors import DamagedFile
 from manualqa.schemas.regions import Label, Region, Role
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.schemas.snapshots import Segment
@@ -46,9 +48,29 @@ def claim_finished_segment(store: Store, pdf: str, recipe: str) -> Segment | Non
     """Its files are made young again, because gc spares only those until a snapshot lists them."""
     try:
         segment = Segment.from_json(json.loads(store.folder.read(manifest_file(pdf, recipe))))
-    except FileNotFoundError:
+    except (FileNotFoundError, ValueError, TypeError):
         return None
     return segment if all(store.folder.touch(name) for name in files_of(segment)) else None
+
+
+def broken_files(store: Store, segment: Segment) -> list[str]:
+    """Those that are missing, or fail their checksums. Reads all of them."""
+
+    def is_broken(name: str) -> bool:
+        try:
+            data = store.folder.read(name)
+            if name == pdf_file(segment.pdf):
+                return hashlib.sha256(data).hexdigest() != segment.pdf
+            from_parquet(name, data)
+        except (FileNotFoundError, DamagedFile):
+            return True
+        return False
+
+    return list(filter(is_broken, [pdf_file(segment.pdf), segment.regions_file, *segment.vector_files]))
+
+
+def damage(store: Store, name: str) -> DamagedFile:
+    return DamagedFile(f"{store.url}/{name} is missing or damaged; `manualqa index --repair` rebuilds it")
 
 
 def write_regions(store: Store, name: str, regions: Sequence[Region]) -> None:
@@ -76,7 +98,10 @@ def read_vectors(store: Store, names: Sequence[str], columns: list[str] | None =
 
 
 def read_table(store: Store, name: str, columns: list[str] | None = None) -> pa.Table:
-    return from_parquet(f"{store.url}/{name}", store.folder.read(name), columns)
+    try:
+        return from_parquet(name, store.folder.read(name), columns)
+    except (FileNotFoundError, DamagedFile):
+        raise damage(store, name) from None
 
 
 def _region(row: dict[str, Any]) -> Region:

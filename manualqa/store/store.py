@@ -9,7 +9,7 @@ from typing import Self
 from manualqa.infra.folder import FileInfo, Folder, Location
 from manualqa.infra.storage import open_folder
 from manualqa.schemas import tables
-from manualqa.schemas.errors import ManualQAError
+from manualqa.schemas.errors import DamagedFile, ManualQAError
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.snapshots import Manual, Segment, Snapshot
 from manualqa.store.parquet import from_parquet, metadata_of, to_parquet
@@ -61,6 +61,9 @@ class Store:
         matches = ((_SNAPSHOT_NAME.fullmatch(file.name), file) for file in self.folder.walk("snapshots"))
         return dict(sorted((int(match[1]), file) for match, file in matches if match))
 
+    def has_snapshot(self, number: int) -> bool:
+        return self.folder.info(_snapshot_name(number)) is not None
+
     def latest(self) -> Snapshot | None:
         numbers = self.snapshot_files()
         return self.snapshot(max(numbers)) if numbers else None
@@ -78,6 +81,8 @@ class Store:
             raise ManualQAError(
                 f"{self.url} has no snapshot {number}; `manualqa inspect` lists them"
             ) from None
+        except DamagedFile as error:
+            raise DamagedFile(f"{error}; delete it to go on from the snapshot before") from None
         header = metadata_of(table)
         manuals = {
             row["name"]: Manual(**row | {"segment": row["segment"] and Segment.from_json(row["segment"])})

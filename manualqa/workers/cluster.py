@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from manualqa.infra.devices import torch_sees_cuda
 from manualqa.infra.storage import is_remote
@@ -43,8 +43,8 @@ class Cluster:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *error: object) -> None:
-        self._exit.close()
+    def __exit__(self, *error: Any) -> None:
+        self._exit.__exit__(*error)
 
     def share(self, *locations: str) -> None:
         """Name files that every worker must see; an actor that does not stops the run."""
@@ -58,6 +58,10 @@ class Cluster:
             # Here rather than in the actors, where nobody would see why the first run waits.
             fetch_model(model, settle(model, self._runtime))
         return self._runtime
+
+    @property
+    def model_workers(self) -> int:
+        return self._started().model_pool.size
 
     def run(self, jobs: Iterable[Job[Result]]) -> Iterator[Result]:
         return self._started().run(jobs)
@@ -91,8 +95,9 @@ class Cluster:
         cpus, gpus = (max(1, int(present_resources().get(name, 0))) for name in ("CPU", "GPU"))
         if use_gpus:
             # The pools ask for different resources, so neither can starve the other.
-            cpu_pool = Pool(cpus=1, gpus=0, size=max(cpus, CPUS_PER_GPU * (self._workers or 0)))
             model_pool = Pool(cpus=0, gpus=1, size=self._workers or gpus)
+            wished_for = 0 if embedded else CPUS_PER_GPU * model_pool.size
+            cpu_pool = Pool(cpus=1, gpus=0, size=max(cpus, wished_for))
         else:
             cpu_pool = model_pool = Pool(cpus=1, gpus=0, size=self._workers or cpus)
         return Scheduler(cpu_pool, model_pool, self._shared_paths, self._seconds)

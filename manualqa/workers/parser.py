@@ -1,11 +1,13 @@
 """The worker that reads PDFs. It may be killed at any moment."""
 
+import errno
 import hashlib
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from manualqa.answering.pictures import open_stored_pdf
 from manualqa.infra.storage import open_folder
 from manualqa.layout.manual import assemble
 from manualqa.layout.page import PageDraft, read_page
@@ -34,6 +36,8 @@ class Parser:
             try:
                 self._source.download(file_name, copy)
             except OSError as error:
+                if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                    raise
                 raise UnluckyManual(f"it cannot be read: {error.strerror or error}") from None
             with self._guarded("opening it"), open_pdf(copy) as document:
                 pages = document.page_count
@@ -44,9 +48,8 @@ class Parser:
         return Admitted(pdf, pages)
 
     def parse(self, pdf: str, pages: range) -> list[PageDraft]:
-        path = self._store.folder.local_path(pdf_file(pdf))
         drafts = []
-        with open_pdf(path) as document:
+        with open_stored_pdf(self._store, pdf) as document:
             for number in pages:
                 with self._guarded(f"page {number}"):
                     drafts.append(read_page(document, number))
@@ -54,15 +57,15 @@ class Parser:
 
     def assemble(self, pdf: str, *shards: list[PageDraft]) -> Assembled:
         drafts = [draft for shard in shards for draft in shard]
-        path = self._store.folder.local_path(pdf_file(pdf))
-        with self._guarded("its outline"), open_pdf(path) as document:
+        with open_stored_pdf(self._store, pdf) as document, self._guarded("its outline"):
             outline, title = read_outline(document), (document.metadata or {}).get("title") or ""
         with self._guarded("its structure", pages=len(drafts)):
             regions = assemble(drafts, outline)
+            cover = cover_text(title.encode(errors="ignore").decode(), regions)
         name = regions_file(pdf, LAYOUT_VERSION)
         write_regions(self._store, name, regions)
         empty_pages = len(drafts) - len({region.page for region in regions if region.text})
-        return Assembled(name, empty_pages, cover_text(title.encode(errors="ignore").decode(), regions))
+        return Assembled(name, empty_pages, cover)
 
     @contextmanager
     def _guarded(self, what: str, pages: int = 1) -> Iterator[None]:

@@ -59,7 +59,7 @@ class Scheduler:
         self, cpu_pool: Pool, model_pool: Pool, shared_paths: Sequence[str], seconds: defaultdict[str, float]
     ) -> None:
         self._seconds = seconds
-        self._cpu_pool, self._model_pool = cpu_pool, model_pool
+        self._cpu_pool, self.model_pool = cpu_pool, model_pool
         self._pools = list({cpu_pool, model_pool})
         self._shared_paths = shared_paths
         self._host: Any = ray.remote(Host)
@@ -71,6 +71,7 @@ class Scheduler:
         """Each job's return value, in the order of finishing."""
         waiting = iter(jobs)
         limit = JOBS_PER_ACTOR * sum(pool.size for pool in self._pools)
+        self._forget_jobs()
         while True:
             while self._open_jobs < limit and (job := next(waiting, None)) is not None:
                 self._open_jobs += 1
@@ -88,6 +89,16 @@ class Scheduler:
             for actor in pool.actors:
                 ray.kill(actor)
 
+    def _forget_jobs(self) -> None:
+        """Those of an earlier run that ended in an error."""
+        for pool in self._pools:
+            pool.queue.clear()
+        for *_, ticket in self._running.values():
+            if ticket:
+                ticket.step.abandoned = True
+        self._finished.clear()
+        self._open_jobs = 0
+
     def _resume(self, job: Job[Any], outcome: Any) -> None:
         try:
             calls = job.throw(outcome) if isinstance(outcome, BaseException) else job.send(outcome)
@@ -99,7 +110,7 @@ class Scheduler:
             return
         step = Step(job, [None] * len(calls), len(calls))
         for position, call in enumerate(calls):
-            pool = self._model_pool if call.worker.runs_model else self._cpu_pool
+            pool = self.model_pool if call.worker.runs_model else self._cpu_pool
             pool.queue.append(Ticket(step, position, call))
 
     def _dispatch(self, pool: Pool) -> None:
@@ -114,8 +125,11 @@ class Scheduler:
         while len(pool.actors) < pool.size and pool.starting < len(pool.queue):
             actor = self._host.options(num_cpus=pool.cpus, num_gpus=pool.gpus).remote()
             pool.actors.append(actor)
-            pool.starting += 1
-            self._running[actor.check.remote(self._shared_paths)] = pool, actor, None
+            self._check(pool, actor)
+
+    def _check(self, pool: Pool, actor: Any) -> None:
+        pool.starting += 1
+        self._running[actor.check.remote(self._shared_paths)] = pool, actor, None
 
     def _next_ready(self) -> Any:
         notice_at = time.monotonic() + SECONDS_BEFORE_WAITING_NOTICE
@@ -139,6 +153,9 @@ class Scheduler:
             self._fail(ticket.step, WorkerDied(ticket.call) if lost_input else error.cause)
         except RayError:
             self._retire(pool, actor)
+            # Idle actors may have died on the same node, and each would use up one of the attempts.
+            while pool.idle:
+                self._check(pool, pool.idle.pop())
             ticket.attempts += 1
             if ticket.attempts < ticket.call.attempts:
                 pool.queue.appendleft(ticket)
@@ -148,7 +165,7 @@ class Scheduler:
             pool.idle.append(actor)
             ticket.step.results[ticket.position] = result
             ticket.step.remaining -= 1
-            if not ticket.step.remaining:
+            if not ticket.step.remaining and not ticket.step.abandoned:
                 self._resume(ticket.step.job, ticket.step.results)
 
     def _admit(self, pool: Pool, actor: Any, reference: Any) -> None:

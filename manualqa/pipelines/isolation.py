@@ -1,0 +1,61 @@
+"""Telling a question that fails from a run that fails, so that an outage never becomes error records."""
+
+from collections.abc import Callable
+
+from manualqa.infra.progress import progress
+from manualqa.schemas.errors import BadManual, ManualQAError
+from manualqa.workers.calls import Job, WorkerDied
+from manualqa.workers.cluster import Cluster
+
+# With nothing known to work, so many failures say that the fault is not the questions'.
+MAX_FAILURES_WITHOUT_SUCCESS = 8
+
+
+def isolate_failures(
+    cluster: Cluster, batches: list[list[str]], work: Callable[[list[str]], Job[None]], witness: str | None
+) -> dict[str, str]:
+    """Work through every key. Returns the cause for each that fails alone while a witness succeeds.
+
+    A witness is a key that is known to work. If it fails too, its error ends the run.
+    """
+
+    def attempt(keys: list[str]) -> Job[tuple[list[str], Exception | None]]:
+        try:
+            yield from work(keys)
+        except Exception as error:
+            if isinstance(error, OSError | ManualQAError) and not isinstance(error, WorkerDied | BadManual):
+                raise
+            if witness:
+                yield from work([witness])
+            return keys, error
+        return keys, None
+
+    causes: dict[str, str] = {}
+    unwitnessed: list[Exception] = []
+    with progress("questions", sum(map(len, batches))) as advance:
+        while batches:
+            suspects: list[list[str]] = []
+            for keys, error in cluster.run(map(attempt, batches)):
+                if error is None:
+                    witness = witness or keys[0]
+                elif not witness:
+                    unwitnessed.append(error)
+                    if len(unwitnessed) > MAX_FAILURES_WITHOUT_SUCCESS:
+                        raise error
+                if error and len(keys) > 1:
+                    suspects += [[key] for key in keys]
+                    continue
+                if error:
+                    causes[keys[0]] = _cause(error)
+                advance(len(keys))
+            batches = suspects
+    if not witness:
+        raise unwitnessed[-1]
+    return causes
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, ManualQAError):
+        return str(error)
+    # A library's message may quote the question, and this is logged.
+    return f"{type(error).__name__} inside the product; `manualqa ask` with this question shows where"
