@@ -1,0 +1,60 @@
+"""Fixtures that several folders share. Each imports what it needs, so that other tests do not pay for it."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+# Before any import of Ray or boto3: every server stays on loopback, and nothing reports home.
+os.environ.update(
+    RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0",
+    RAY_USAGE_STATS_ENABLED="0",
+    AWS_EC2_METADATA_DISABLED="true",
+    MINIO_UPDATE="off",
+)
+
+
+@pytest.fixture(scope="session")
+def shared_ray():
+    """One Ray for the session. Commands called as functions use it instead of starting their own."""
+    from manualqa.infra.ray_session import ray_session
+
+    with ray_session(None):
+        yield
+
+
+@pytest.fixture(scope="session")
+def example_store(shared_ray, tmp_path_factory) -> Path:
+    """`examples/manuals`, indexed. Never write to it; `store_copy` is for that."""
+    import manualqa
+
+    store = tmp_path_factory.mktemp("example") / "store"
+    manualqa.index(Path(__file__).parents[1] / "examples/manuals", store)
+    return store
+
+
+@pytest.fixture
+def store_copy(example_store, tmp_path) -> Path:
+    return shutil.copytree(example_store, tmp_path / "store")
+
+
+@pytest.fixture(scope="session")
+def s3_server(tmp_path_factory):
+    """The environment that leads to a MinIO on loopback."""
+    from tests.infra.s3_server import running_server
+
+    with running_server(tmp_path_factory.mktemp("minio")) as environment:
+        yield environment
+
+
+@pytest.fixture
+def bucket(s3_server, monkeypatch, tmp_path) -> str:
+    """The URL of an empty bucket, which this process and its children can reach."""
+    from tests.infra.s3_server import new_bucket
+
+    for name in [name for name in os.environ if name.startswith("AWS_")]:
+        monkeypatch.delenv(name)
+    for name, value in s3_server.items():
+        monkeypatch.setenv(name, value)
+    return new_bucket()

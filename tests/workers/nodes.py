@@ -1,0 +1,53 @@
+"""A program that runs a Ray cluster on loopback, and obeys one JSON line at a time."""
+
+import json
+import sys
+import time
+
+import ray
+from ray.cluster_utils import Cluster
+
+from manualqa.models.presets import find_preset
+from manualqa.workers import cluster as ours
+from manualqa.workers.calls import Call, Worker
+
+SMALL = {"object_store_memory": 100 * 1024**2, "include_dashboard": False}
+# So that a dead node is noticed in a second.
+WATCHFUL = {"health_check_initial_delay_ms": 0, "health_check_period_ms": 200}
+
+
+def resources_held_by_a_model_actor(address, manual_folder, store):
+    def job():
+        parser = Worker("parser", "Parser", (manual_folder, store, 60), runs_model=True)
+        yield [Call(parser, "admit", ("m.pdf",))]
+
+    with ours.Cluster(address) as joined:
+        device = joined.start(find_preset("mini")).device
+        list(joined.run([job()]))
+        for _ in range(200):
+            total, free = ray.cluster_resources(), ray.available_resources()
+            held = {name: total.get(name, 0) - free.get(name, 0) for name in ("CPU", "GPU")}
+            if any(held.values()):
+                break
+            time.sleep(0.05)
+    return {"device": device, **held}
+
+
+def main():
+    cluster = Cluster(
+        initialize_head=True, head_node_args={"num_cpus": 0, "_system_config": WATCHFUL, **SMALL}
+    )
+    print(json.dumps(cluster.address), flush=True)
+    for line in sys.stdin:
+        order = json.loads(line)
+        if "add" in order:
+            node = cluster.add_node(**order["add"], **SMALL)
+            reply = node.all_processes["raylet"][0].process.pid
+        else:
+            reply = resources_held_by_a_model_actor(cluster.address, *order["held"])
+        print(json.dumps(reply), flush=True)
+    cluster.shutdown()
+
+
+if __name__ == "__main__":
+    main()
