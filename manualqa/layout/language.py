@@ -94,8 +94,10 @@ def _is_plainly_english(text: str) -> bool:
 
 
 def _likeliest(text: str, among: Sequence[str] = ()) -> str:
+    if not among:
+        return str(_identifier().classify(text[:MAX_SAMPLE_CHARACTERS])[0])
     ranking = (code for code, _ in _identifier().rank(text[:MAX_SAMPLE_CHARACTERS]))
-    return str(next((code for code in ranking if not among or code in among), among[0] if among else ""))
+    return str(next((code for code in ranking if code in among), among[0]))
 
 
 @cache

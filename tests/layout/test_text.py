@@ -20,6 +20,19 @@ def test_columns_are_read_in_turn_even_if_written_line_by_line(document, sheet):
     assert " ".join(LEFT) in texts(regions_of(document))
 
 
+def test_a_page_number_in_the_margin_does_not_interleave_the_columns(document, sheet):
+    for x, side in ((60, "left"), (260, "right")):
+        for y, place in ((150, "upper"), (200, "lower")):
+            sheet.text(x, y, f"This is the {place} {side} paragraph.")
+    sheet.text(30, 670, "8")
+    assert [text.split(maxsplit=3)[3] for text in texts(regions_of(document))] == [
+        "upper left paragraph.",
+        "lower left paragraph.",
+        "upper right paragraph.",
+        "lower right paragraph.",
+    ]
+
+
 def test_titles_in_the_margin_are_read_with_their_own_text(document, sheet):
     for y, title in ((150, "Storage"), (250, "Cleaning")):
         sheet.heading(40, y, title)

@@ -105,6 +105,8 @@ def _is_short(paragraph: Paragraph) -> bool:
 
 def _is_margin(left: list[Block], right: list[Block]) -> bool:
     """Titles, numbers or pictures that each stand beside their own text are read row by row."""
+    if len(left) == 1 and _gutters(right):
+        return False  # a page number or a tab, outside the page's columns
     texts = [block for block in left if not isinstance(block, Figure)]
     if not all(isinstance(block, Paragraph) and _is_short(block) for block in texts):
         return False

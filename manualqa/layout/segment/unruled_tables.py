@@ -33,7 +33,10 @@ def find_unruled_tables(lines: list[Line], obstacles: list[Box]) -> tuple[list[T
         lines, lambda rows: _is_table(rows, obstacles) and not _crosses_page_columns(rows, lines)
     )
     # Some writers do set each column as one frame of text; then only plain keys and values are trusted.
-    by_position = [line for row in printed_rows(rest) for line in row]
+    printed = printed_rows(rest)
+    if sum(len(row) == 2 and not row[0].is_prose for row in printed) <= MIN_ROWS:
+        return tables, rest
+    by_position = [line for row in printed for line in row]
     more, rest = _scan(by_position, lambda rows: _is_key_list(rows) and _is_table(rows, obstacles))
     return tables + more, rest
 

@@ -35,11 +35,17 @@ class Line:
         self.order = order
         # Quarter turns clockwise from left-to-right, or None for a slant.
         self.turns = turns
-        self.box = union([word.box for word in words])
-        self.text = "".join([" " + word.text if word.spaced else word.text for word in words]).lstrip()
-        longest = max(words, key=_letters)
-        self.style = _prevailing_style(words, longest.style)
-        self.baseline = longest.box[3] - DESCENT_EMS * longest.style.size
+        boxes, texts, styles, spaces = zip(*words, strict=True)
+        self.box = union(boxes) if len(boxes) > 1 else boxes[0]
+        self.text = (
+            " ".join(texts)
+            if all(spaces)
+            else "".join([" " * word.spaced + word.text for word in words]).lstrip()
+        )
+        is_uniform = styles.count(styles[0]) == len(styles)
+        typical = words[0] if is_uniform else max(words, key=_letters)
+        self.style = typical.style if is_uniform else _prevailing_style(words, typical.style)
+        self.baseline = typical.box[3] - DESCENT_EMS * typical.style.size
         self.is_prose = len(self.text) > 2 * PROSE_WORDS and count_words(self.text) >= PROSE_WORDS
 
     def with_words(self, words: list[Word]) -> "Line":
@@ -55,8 +61,6 @@ def _letters(word: Word) -> int:
 
 
 def _prevailing_style(words: list[Word], likely: Style) -> Style:
-    if all(word.style is likely for word in words):
-        return likely
     letters: Counter[Style] = Counter()
     # A title's afterthought, such as "(if fitted)", is often in plainer type.
     opening = (index for index, word in enumerate(words) if index and word.text[0] == "(")

@@ -35,7 +35,9 @@ def read_symbols(lines: list[Line]) -> list[Line]:
     openers = Counter((line.words[0].style.font, line.words[0].text) for line in lines)
     cleaned = []
     for line in lines:
-        if line.text.isascii() and not (fonts and any(word.style.font in fonts for word in line.words)):
+        if not _PRIVATE.search(line.text) and not (
+            fonts and any(word.style.font in fonts for word in line.words)
+        ):
             cleaned.append(line)
             continue
         words: list[Word] = []
@@ -68,6 +70,8 @@ def _decoded(word: Word) -> str:
 def _symbol_fonts(lines: list[Line]) -> set[str]:
     """Fonts named for pictures, and fonts of an unknown family that never spell a word."""
     fonts = {word.style.font for line in lines for word in line.words}
+    if all(_TEXT_FONT.search(font) and not _PICTURE_FONT.search(font) for font in fonts):
+        return set()
     spelling = {
         word.style.font for line in lines for word in line.words if len(word.text) > MAX_SYMBOL_CHARACTERS
     }

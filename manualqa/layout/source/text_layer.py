@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any
 
 import pymupdf
@@ -23,6 +24,7 @@ MIN_LEGIBLE_POINTS = 1.5
 OVERPRINT_POINTS = 1.5
 
 _WORD = re.compile(r"[^\s\x00-\x1f\x7f-\x9f\u200b\ufeff\ud800-\udfff]+")
+_CHARACTER = itemgetter("c")
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _TURNS = {(1.0, 0.0): 0, (0.0, 1.0): 1, (-1.0, 0.0): 2, (0.0, -1.0): 3}
 _WEIGHTS = (
@@ -74,14 +76,14 @@ def _text_page(page: pymupdf.Page) -> pymupdf.TextPage:
 
 def _runs_of_words(spans: list[dict[str, Any]], turns: int | None) -> Iterator[list[Word]]:
     words: list[Word] = []
-    after_space = True
+    after_space, right = True, 0.0
     for span in spans:
         size, characters = span["size"], span["chars"]
         if size < MIN_LEGIBLE_POINTS or not characters:
             continue
         heavy = bool(span["flags"] & pymupdf.TEXT_FONT_BOLD)
         style = _style(round(size, 1), heavy, span["color"], span["font"])
-        text = "".join([character["c"] for character in characters])
+        text = "".join(map(_CHARACTER, characters))
         for match in _WORD.finditer(text):
             start, end = match.span()
             first, last = characters[start]["bbox"], characters[end - 1]["bbox"]
@@ -90,7 +92,10 @@ def _runs_of_words(spans: list[dict[str, Any]], turns: int | None) -> Iterator[l
                 box = first[0], baseline - ASCENT_EMS * size, last[2], baseline + DESCENT_EMS * size
             else:
                 box = _turned_box(characters[start:end], size, turns)
-            if words and distance(words[-1].box, box) > WIDE_GAP_EMS * size:
+            # Nearly every word follows the last by a space, which one subtraction shows.
+            is_spaced_normally = turns == 0 and 0 <= box[0] - right <= WIDE_GAP_EMS * size
+            right = box[2]
+            if not is_spaced_normally and words and distance(words[-1].box, box) > WIDE_GAP_EMS * size:
                 yield words
                 words = []
             letters = match[0] if text.isascii() else match[0].translate(_LIGATURES)

@@ -43,7 +43,7 @@ def split_hidden(
     colours = {word.style.colour for line in lines for word in line.words}
     camouflage = {colour: _camouflage(colour, solids) for colour in colours}
     suspects = []
-    for line in lines:
+    for line in lines if covered or any(camouflage.values()) else ():
         covers = [box for box in covered if touches(box, line.box)]
         for word in line.words:
             grounds = camouflage[word.style.colour]

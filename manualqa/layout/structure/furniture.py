@@ -206,7 +206,7 @@ def _chapter_openings(
         is_one_off = counts[comparable(block.text)] == 1 and is_display_type(block.style, body)
         is_new = pages_with[name].isdisjoint((draft.number - 1, draft.number - 2))
         is_only_title = first_printed.get(name, draft.number + 1) > draft.number
-        if name and (is_one_off or (is_new and is_only_title and not is_product_name)):
+        if name and is_only_title and (is_one_off or (is_new and not is_product_name)):
             yield block
 
 
