@@ -1,0 +1,58 @@
+"""A FAQ's entries as rows of a gold file and of a spreadsheet."""
+
+import re
+from typing import Any, NamedTuple
+
+from manualqa.schemas.faq import Entry
+from manualqa.schemas.fingerprints import fingerprint
+
+SPREADSHEET_COLUMNS = "id", "manual", "question", "answer", "pages", "images", "kind", "usefulness"
+
+# Spreadsheets skip leading blanks, and some locales take the full-width signs too.
+_FORMULA = re.compile(r"[\t\r\n]|[\s\x00-\x1f\ufeff]*[=+\-@＝＋－＠]")
+
+
+class Item(NamedTuple):
+    manual: str
+    entry: Entry
+    published: bool
+
+    @property
+    def id(self) -> str:
+        """The same from run to run, so that a changed answer is reported as a change."""
+        return f"{self.manual}-{fingerprint(self.entry['question'])[:10]}"
+
+
+def items_of(manual: str, entries: list[Entry], limit: int | None) -> list[Item]:
+    """`entries` are best first. At most `limit` are published, and none that failed the round trip."""
+    passed = [place for place, entry in enumerate(entries) if entry["round_trip"] is not False]
+    published = set(passed[:limit])
+    return [Item(manual, entry, place in published) for place, entry in enumerate(entries)]
+
+
+def gold_row(item: Item) -> dict[str, Any]:
+    entry, regions = item.entry, item.entry["finding"]["regions"]
+    return {
+        "id": item.id,
+        "manual": item.manual,
+        "kind": entry["kind"],
+        "question": entry["question"],
+        "answer": entry["finding"]["text"],
+        "pages": sorted({region["page"] for region in regions}),
+        "regions": [{"page": r["page"], "label": r["label"], "bbox": r["bbox"]} for r in regions],
+        "rule": entry["rule"],
+        "usefulness": entry["usefulness"],
+        "round_trip": entry["round_trip"],
+        "published": item.published,
+    }
+
+
+def spreadsheet_row(item: Item, images: list[str]) -> list[str]:
+    row = gold_row(item)
+    row |= {"pages": " ".join(map(str, row["pages"])), "images": " ".join(images)}
+    return [as_text(str(row[column])) for column in SPREADSHEET_COLUMNS]
+
+
+def as_text(cell: str) -> str:
+    """An apostrophe keeps a spreadsheet from running the cell as a formula."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell

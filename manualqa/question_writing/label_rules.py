@@ -1,0 +1,70 @@
+"""Questions about what a manual labels: a figure's legend and call-outs, and "Name: what it does" lists."""
+
+import re
+from collections.abc import Iterator
+
+from manualqa.layout.sentences import count_words
+from manualqa.question_writing import lexicon
+from manualqa.question_writing.phrasing import Phrasing, bare, be, do, unmarked
+from manualqa.question_writing.sections import Section
+from manualqa.schemas.faq import Draft
+from manualqa.schemas.regions import Role
+
+MAX_LABEL_WORDS = 5
+MIN_DESCRIPTION_WORDS = 4
+CALLOUTS_PER_FIGURE = 2
+
+_LABELLED = re.compile(r"(?P<label>[^:.]{3,45}?)(?: ?: | [-–—] )(?P<description>.+)")
+_SERVES = re.compile(r"(?i)(?:this|used|you can|to|for|when (?:on|enabled|selected))\b")
+
+
+def label_questions(section: Section) -> Iterator[Draft]:
+    phrasing = section.phrasing
+    for numbers, text in section.paragraphs((Role.LEGEND, Role.ITEM, Role.PARAGRAPH)):
+        is_legend = section.regions[numbers[0]].role == Role.LEGEND
+        entry = _LABELLED.fullmatch(unmarked(text))
+        label, description = entry.groups() if entry else (text, "")
+        if (entry or is_legend) and (asked := label_question(label, description, is_legend, phrasing)):
+            question, rule, usefulness = asked
+            yield section.draft(question, rule, "figure" if is_legend else "fact", numbers, usefulness)
+    for number in section.numbers(Role.FIGURE):
+        callouts = (text for text in section.regions[number].text.split("; ") if count_words(text) > 1)
+        questions = [asked for text in callouts if (asked := label_question(text, "", True, phrasing))]
+        for question, _, usefulness in questions[:CALLOUTS_PER_FIGURE]:
+            yield section.draft(question, "callout", "figure", [number], usefulness - 0.1)
+
+
+def label_question(
+    label: str, description: str, is_in_figure: bool, phrasing: Phrasing, noun: str = ""
+) -> tuple[str, str, float] | None:
+    """The question, its rule and its usefulness. `noun` is what the label names, such as "button"."""
+    name = phrasing.name(label)
+    is_part = name is not None and lexicon.is_among(name, lexicon.PARTS)
+    if name and is_part and is_in_figure:
+        return f"Where {be(name)} {phrasing.definite(name)}?", "part", 0.65
+    written = bare(label)
+    if (
+        not name
+        or count_words(name) > MAX_LABEL_WORDS
+        or lexicon.EMPTY_WORDS.issuperset(name.lower().split())
+    ):
+        return None
+    if (
+        count_words(description) < MIN_DESCRIPTION_WORDS
+        or not written[0].isupper()
+        or not _serves(description)
+    ):
+        return None
+    if is_part:
+        return f"What {do(name)} {phrasing.definite(name)} do?", "control", 0.6
+    if noun and noun not in name.lower():
+        return f"What does the {written} {noun} do?", "control", 0.55
+    return f'What is "{written}" for?', "option", 0.45
+
+
+def _serves(description: str) -> bool:
+    """It says what the labelled thing does, rather than, say, giving its value."""
+    text = unmarked(description)
+    verbs = lexicon.INSTRUCTION_VERBS | {"indicate", "specify", "provide"}
+    first = text.partition(" ")[0].lower()
+    return bool(_SERVES.match(text)) or first in verbs or lexicon.singular(first) in verbs

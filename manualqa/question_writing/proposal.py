@@ -1,0 +1,35 @@
+"""Every question that the rules can write for one manual."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from manualqa.question_writing.heading_rules import heading_questions
+from manualqa.question_writing.label_rules import label_questions
+from manualqa.question_writing.prose import prose_questions
+from manualqa.question_writing.row_rules import row_questions
+from manualqa.question_writing.screening import is_vague, is_well_formed
+from manualqa.question_writing.sections import english_sections
+from manualqa.question_writing.topics import is_small_print, topical_terms
+from manualqa.retrieval.words import terms
+from manualqa.schemas.faq import Draft, FaqSettings
+from manualqa.schemas.regions import Region
+
+
+def propose(regions: Mapping[int, Region], settings: FaqSettings) -> list[Draft]:
+    sections = english_sections(regions)
+    if settings.runs("topics"):
+        sections = [section for section in sections if not is_small_print(section)]
+    drafts: list[Draft] = []
+    if settings.runs("structure"):
+        rules = heading_questions, row_questions, label_questions
+        drafts += [draft for section in sections for rule in rules for draft in rule(section)]
+    if settings.runs("roles"):
+        drafts += prose_questions(sections, settings)
+    if settings.runs("topics"):
+        topical = topical_terms(sections)
+        drafts = [d for d in drafts if d.rule == "contents" or not topical.isdisjoint(terms(d.question))]
+    return [
+        replace(draft, is_vague=draft.is_vague or (draft.rule != "contents" and is_vague(draft.question)))
+        for draft in drafts
+        if is_well_formed(draft.question)
+    ]

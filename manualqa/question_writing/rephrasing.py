@@ -1,0 +1,43 @@
+"""Having an instruct model put a question as a customer would."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from manualqa.question_writing.screening import is_well_formed
+from manualqa.retrieval.words import terms
+from manualqa.schemas.faq import Draft, Entry
+
+# The share of a question's terms that its rephrasing must keep.
+MIN_KEPT_SHARE = 0.6
+
+_PROMPT = """Rewrite this question about a product in natural English, as its owner would ask it. Keep its \
+meaning, names and numbers. Reply with the question only.
+
+Question: {question}"""
+
+
+def with_rephrasings(
+    drafts: Sequence[Draft],
+    complete: Callable[[Sequence[str]], list[str]],
+    entries_of: Callable[[Sequence[Draft]], list[Entry]],
+) -> list[Entry]:
+    """A rephrasing takes its question's place only if it keeps the subject and passes the same check."""
+    replies = complete([_PROMPT.format(question=draft.question) for draft in drafts])
+    rephrased = {
+        place: replace(draft, question=question, rule=f"{draft.rule}+writer")
+        for place, (draft, reply) in enumerate(zip(drafts, replies, strict=True))
+        if (question := _accepted(draft.question, reply))
+    }
+    entries = entries_of(drafts)
+    for place, entry in zip(rephrased, entries_of(list(rephrased.values())), strict=True):
+        if entry["round_trip"] is not False:
+            entries[place] = entry
+    return entries
+
+
+def _accepted(question: str, reply: str) -> str | None:
+    reply = reply.strip().partition("\n")[0].removeprefix("Question:").strip().strip('"')
+    old, new = set(terms(question)), set(terms(reply))
+    keeps_numbers = all(term.isalpha() for term in old ^ new)
+    is_faithful = keeps_numbers and len(old & new) >= MIN_KEPT_SHARE * len(old)
+    return reply if reply != question and is_faithful and is_well_formed(reply) else None

@@ -1,0 +1,150 @@
+"""The question that a table row answers, told by the names of its columns."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
+
+from manualqa.layout.sentences import count_words
+from manualqa.question_writing import lexicon
+from manualqa.question_writing.label_rules import label_question
+from manualqa.question_writing.phrasing import Phrasing, bare, be
+from manualqa.question_writing.sections import Section
+from manualqa.question_writing.symptoms import symptom_question
+from manualqa.schemas.faq import Draft
+from manualqa.schemas.regions import Role
+
+MAX_COLUMN_NAME_WORDS = 7
+MAX_KEY_WORDS = 5
+
+_NUMBERING = re.compile(r"(?i)(?:s(?:r|l)?\.? ?)?no\.?|#|\W*\w{0,2}\W*|\[icon\]")
+_PROBLEM = re.compile(r"(?i)\b(?:problem|fault|symptom|issue|trouble)s?\b")
+_MESSAGE = re.compile(r"(?i)\b(?:code|error|message|warning|alarm)s?\b")
+_CODE = re.compile(r"(?i:err(?:or)?) ?\d{1,3}|[A-Z][A-Za-z]?[-:]?\d{1,3}")
+_SIGNAL = re.compile(r"(?i)\b(?:led|light|indicator|behaviou?r|status|colou?r)s?\b")
+_MEANING = re.compile(r"(?i)meaning|signif|indicat|status|definition|description")
+_DESCRIBES = re.compile(r"(?i)descri|function|explan|purpose|usage|detail|action|operation|use\b|navigation")
+_SPECIFIES = re.compile(r"(?i)spec|technical|\bvalues?\b|parameters")
+_KINDS = lexicon.word_set("button key option setting mode cycle program programme port parameter")
+
+
+class Cell(NamedTuple):
+    column: str
+    text: str
+
+
+class Asked(NamedTuple):
+    question: str
+    rule: str
+    usefulness: float
+    # Needs to be told which part of the product it is about.
+    is_vague: bool = False
+
+
+def row_questions(section: Section) -> Iterator[Draft]:
+    """Rows that ask the same, such as one symptom's causes, make one answer."""
+    asked = ((_ask(_cells(section.regions[n].text), section, n), n) for n in section.numbers(Role.ROW))
+    for question, rows in groupby(asked, key=lambda pair: pair[0]):
+        if question:
+            kind = "figure" if question.rule == "part" else "table"
+            draft = section.draft(
+                question.question, question.rule, kind, [n for _, n in rows], question.usefulness
+            )
+            yield replace(draft, is_vague=question.is_vague)
+
+
+def _cells(row: str) -> list[Cell]:
+    cells = []
+    for part in row.split(" | "):
+        column, colon, text = part.partition(": ")
+        is_named = colon and count_words(column) <= MAX_COLUMN_NAME_WORDS
+        cells.append(Cell(column, text) if is_named else Cell("", part))
+    return cells
+
+
+def _ask(cells: list[Cell], section: Section, number: int) -> Asked | None:
+    phrasing, group = section.phrasing, ""
+    if len(cells) > 1 and not cells[0].column and cells[1].column:
+        group, cells = cells[0].text, cells[1:]
+    if len(cells) == 1 and cells[0].column:
+        cells = [Cell("", cells[0].column), Cell("", cells[0].text)]
+    is_keyed = bool(section.regions[number].figures) and bool(_NUMBERING.fullmatch(cells[0].text))
+    if _NUMBERING.fullmatch(cells[0].text) and not _is_code(cells[0], section):
+        cells = cells[1:]
+    if not cells:
+        return None
+    key, others = cells[0], cells[1:]
+    if others and (asked := _trouble(key, others, section)):
+        return asked
+    if is_keyed or (others and _describes(key, others[0], section)):
+        noun = lexicon.singular(key.column) if lexicon.singular(key.column) in _KINDS else ""
+        labelled = label_question(key.text, " ".join(c.text for c in others), is_keyed, phrasing, noun)
+        return Asked(*labelled) if labelled else None
+    if (len(others) == 1 and (not key.column or _SPECIFIES.search(others[0].column))) or (
+        others and re.fullmatch(r"(?i)model(?: name)?|items?|features?|description", key.column)
+    ):
+        return _specification(key.text, others[0], group, section)
+    return _lookup(key, others, phrasing)
+
+
+def _is_code(key: Cell, section: Section) -> bool:
+    return bool(_CODE.fullmatch(key.text) and (section.is_troubleshooting or _MESSAGE.search(key.column)))
+
+
+def _trouble(key: Cell, others: list[Cell], section: Section) -> Asked | None:
+    name = bare(key.text)
+    is_short = 0 < count_words(name) <= MAX_KEY_WORDS + 2
+    if _is_code(key, section):
+        code = key.text if key.text.lower().startswith("error") else f"error code {key.text}"
+        return Asked(f"What does {code} mean?", "error_code", 0.95)
+    if _MESSAGE.search(key.column) and section.is_troubleshooting and is_short:
+        return Asked(f'What does the message "{name}" mean?', "error_code", 0.9)
+    if _PROBLEM.search(key.column) or (section.is_troubleshooting and not key.column):
+        question = symptom_question(key.text, section.phrasing, must_be_clause=not key.column)
+        return Asked(question, "symptom", 0.95) if question else None
+    if (
+        _SIGNAL.search(key.column)
+        and _MEANING.search(others[0].column)
+        and is_short
+        and re.search(r"(?i)flash|blink|steady|solid|red|green|blue|amber|white|yellow|orange", name)
+    ):
+        return Asked(f'What does the light signal "{name}" mean?', "light", 0.7, is_vague=True)
+    return None
+
+
+def _describes(key: Cell, value: Cell, section: Section) -> bool:
+    if value.column:
+        return bool(_DESCRIBES.search(value.column))
+    return not key.column and value.text.endswith(".") and not _SPECIFIES.search(" ".join(section.headings))
+
+
+def _specification(key: str, value: Cell, group: str, section: Section) -> Asked | None:
+    phrasing = section.phrasing
+    name = phrasing.name(re.sub(r"(?i)\b(max|min)\b\.?", r"\1imum", key))
+    if not name or (lexicon.EMPTY_WORDS.issuperset(name.lower().split()) and name != "type"):
+        return None
+    owner = phrasing.topic(group) or (section.topic if not _SPECIFIES.search(section.topic or "") else None)
+    owned = owner and not set(owner.lower().split()) & set(name.lower().split()) and " of " not in name
+    of_owner = f" for {phrasing.definite(owner)}" if owner and owned else ""
+    if lexicon.is_among(name, lexicon.ATTRIBUTES) and (of_owner or name != "type"):
+        if re.search(r"\d", value.text) or _SPECIFIES.search(" ".join(section.headings)):
+            return Asked(f"What {be(name)} the {name}{of_owner}?", "specification", 0.7)
+    elif _SPECIFIES.search(" ".join((value.column, *section.headings))) and phrasing.is_thing(name):
+        return Asked(
+            f"What is the specification of {phrasing.definite(name)}{of_owner}?", "specification", 0.5
+        )
+    return None
+
+
+def _lookup(key: Cell, others: list[Cell], phrasing: Phrasing) -> Asked | None:
+    """A row of a wider table is asked for the first quantity in it."""
+    subject, kind = bare(key.text), phrasing.name(key.column)
+    if not kind or not 0 < count_words(subject) <= MAX_KEY_WORDS or count_words(kind) > 2:
+        return None
+    for cell in others:
+        column = phrasing.name(cell.column)
+        if column and lexicon.is_among(column, lexicon.ATTRIBUTES) and re.search(r"\d", cell.text):
+            named = subject if kind.lower() in subject.lower() else f'the {kind} "{subject}"'
+            return Asked(f"What {be(column)} the {column} for {named}?", "lookup", 0.5)
+    return None

@@ -1,0 +1,94 @@
+"""A manual's English sections, as the rules see them."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+from manualqa.layout.sentences import ends_sentence, ends_with_colon, runs_on
+from manualqa.question_writing.english import verb_of_gerund
+from manualqa.question_writing.phrasing import Phrasing, bare, first_person
+from manualqa.retrieval.words import FUNCTION_WORDS, words
+from manualqa.schemas.faq import Draft, Kind
+from manualqa.schemas.regions import Region, Role
+
+# Of an English manual's words, about a third are function words; of another language's, a few in a hundred.
+MIN_FUNCTION_WORD_SHARE = 0.12
+
+_TROUBLE = re.compile(r"troublesh|problem|\bfaults?\b|\berrors?\b|symptom|\bissues?\b|faq", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Section:
+    regions: dict[int, Region]
+    phrasing: Phrasing
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        return next(iter(self.regions.values())).headings
+
+    @property
+    def is_troubleshooting(self) -> bool:
+        return any(map(_TROUBLE.search, self.headings))
+
+    @cached_property
+    def topic(self) -> str | None:
+        """What its own heading names, if that is a thing."""
+        heading = bare(self.headings[-1]) if self.headings else ""
+        heading = re.sub(r"(?i)^using ", "", heading)
+        return None if verb_of_gerund(heading.partition(" ")[0]) else self.phrasing.topic(heading)
+
+    @cached_property
+    def topics(self) -> tuple[str, ...]:
+        """What each heading on its path names, be it a thing or an activity; nearest first."""
+        return tuple(filter(None, map(self.phrasing.topic, reversed(self.headings))))
+
+    def numbers(self, *roles: Role) -> list[int]:
+        return [number for number, region in self.regions.items() if region.role in roles]
+
+    def paragraphs(self, roles: Collection[Role]) -> Iterator[tuple[tuple[int, ...], str]]:
+        """Each with the parts that a column or page break cut off."""
+        runs: list[list[int]] = []
+        for number, region in self.regions.items():
+            if region.role in (Role.FIGURE, Role.HEADING) or not region.text:
+                continue
+            last = self.regions[runs[-1][-1]] if runs else None
+            continues = last and last.unit == region.unit and region.role == Role.PARAGRAPH
+            if last and continues and (runs_on(last.text, region.text) or not _is_closed(last.text)):
+                runs[-1].append(number)
+            else:
+                runs.append([number])
+        for run in runs:
+            if self.regions[run[0]].role in roles:
+                yield tuple(run), " ".join(self.regions[number].text for number in run)
+
+    def with_sequel(self, numbers: tuple[int, ...]) -> tuple[int, ...]:
+        """With the list or steps that its closing colon, or a "follow these steps", announces."""
+        text = self.regions[numbers[-1]].text
+        later = [n for n, r in self.regions.items() if n > numbers[-1] and r.role != Role.FIGURE]
+        if not later or not (ends_with_colon(text) or re.search(r"\b(?:follow\w*|below)\b[^.]*\.$", text)):
+            return numbers
+        return (*numbers, *(n for n in later if self.regions[n].unit == self.regions[later[0]].unit))
+
+    def draft(self, question: str, rule: str, kind: Kind, sources: Sequence[int], usefulness: float) -> Draft:
+        worded = " ".join(first_person(question).split())
+        return Draft(worded, rule, kind, tuple(sources), usefulness, topics=self.topics)
+
+
+def english_sections(regions: Mapping[int, Region]) -> list[Section]:
+    english = {n: r for n, r in regions.items() if r.language in ("", "en") and r.role != Role.CONTENTS}
+    prose = [r.text for r in english.values() if r.role != Role.HEADING and ends_sentence(r.text)]
+    spoken = words(" ".join(prose))
+    if sum(len(word) > 1 and word in FUNCTION_WORDS for word in spoken) < MIN_FUNCTION_WORD_SHARE * len(
+        spoken
+    ):
+        return []
+    phrasing = Phrasing(prose)
+    return [
+        Section(dict(group), phrasing) for _, group in groupby(english.items(), lambda item: item[1].section)
+    ]
+
+
+def _is_closed(text: str) -> bool:
+    return ends_sentence(text) or ends_with_colon(text)

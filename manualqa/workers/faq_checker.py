@@ -1,0 +1,58 @@
+"""The worker that holds the model, and shortlists, checks and records a manual's questions."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from manualqa.infra.storage import open_folder
+from manualqa.models.model import load_model
+from manualqa.question_writing.rephrasing import with_rephrasings
+from manualqa.question_writing.round_trip import entries_of
+from manualqa.question_writing.shortlist import shortlist
+from manualqa.retrieval.codec import pool
+from manualqa.retrieval.ranker import Ranker
+from manualqa.schemas.faq import Draft, Entry, FaqSettings
+from manualqa.schemas.settings import RuntimeOptions
+from manualqa.store.journal import write_part
+from manualqa.store.store import Store
+from manualqa.workers.messages import Journaled
+
+
+class Checker:
+    def __init__(
+        self, store_url: str, snapshot_number: int, options: RuntimeOptions, settings: FaqSettings
+    ) -> None:
+        store = Store(store_url)
+        snapshot = store.snapshot(snapshot_number)
+        self._model, self._settings = load_model(snapshot.model, options), settings
+        self._ranker = Ranker(store, snapshot, self._model)
+
+    def shortlist(self, manual: str, drafts: list[Draft]) -> list[Draft]:
+        index = self._ranker.index(manual)
+        return shortlist(drafts, index.regions, index.segment.pages, self._settings, self._embed)
+
+    def check(self, manual: str, drafts: list[Draft], shard: int, shards: int) -> list[Entry]:
+        def entries(of: Sequence[Draft]) -> list[Entry]:
+            return entries_of(of, manual, self._ranker, self._settings.runs("check")) if of else []
+
+        if not self._settings.writer:
+            return entries(drafts[shard::shards])
+        from manualqa.models.writer import load_writer
+
+        writer = load_writer(self._settings.writer, self._model.requested)
+        return with_rephrasings(drafts[shard::shards], writer.complete, entries)
+
+    def record(self, journal_url: str, key: str, *shards: list[Entry]) -> Journaled:
+        best_first = sorted(chain(*shards), key=lambda entry: (-entry["usefulness"], entry["question"]))
+        # A question's wording is its id, so it must occur once.
+        unique: dict[str, Entry] = {}
+        for entry in sorted(best_first, key=lambda entry: entry["round_trip"] is False):
+            unique.setdefault(entry["question"], entry)
+        return Journaled(
+            write_part(open_folder(journal_url), {key: list(unique.values())}), self._model.options
+        )
+
+    def _embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        return np.stack([pool(encoding.vectors) for encoding in self._model.encode_questions(texts)])
