@@ -1,11 +1,14 @@
 """Telling a vague question what it is about, from its headings or the user's glossary."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from manualqa.question_writing.lexicon import head_of
+from manualqa.question_writing.phrasing import first_person
 from manualqa.retrieval.words import terms
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.faq import Concept, Draft
@@ -16,7 +19,7 @@ Embed = Callable[[Sequence[str]], NDArray[np.float32]]
 
 # Cosines. A heading is likelier to be the subject the nearer it is; a glossary's concept must be close.
 COST_PER_LEVEL = 0.15
-MIN_HEADING_SIMILARITY = 0.15
+MIN_HEADING_SIMILARITY = 0.25
 MIN_GLOSSARY_SIMILARITY = 0.4
 SOURCE_CHARACTERS = 300
 COST_OF_CONTEXT = 0.1
@@ -57,6 +60,19 @@ def with_context(
         ]
         said = set(terms(draft.question))
         if telling := [option for option in options if not said.issuperset(terms(option[1]))]:
-            question = f"{draft.question[:-1]} ({max(telling)[1]})?"
-            clear.append(replace(draft, question=question, usefulness=draft.usefulness - COST_OF_CONTEXT))
+            question = _in_context(draft.question, max(telling)[1])
+            usefulness = draft.usefulness - COST_OF_CONTEXT
+            clear.append(replace(draft, question=question, usefulness=usefulness, is_vague=False))
     return clear
+
+
+def _in_context(question: str, subject: str) -> str:
+    """Under "Boot lamp", "the lamp" becomes that. Otherwise the subject is appended."""
+    name = subject.removeprefix("the ")
+    is_activity = re.match(r"[a-z]+ing (?:the|an?|your|to|with|on) ", subject)
+    mention = re.compile(rf"\bthe {re.escape(name.split()[-1])}(?=\?| (?:is|are|do|does)\b)", re.IGNORECASE)
+    if not is_activity and head_of(name) == name.split()[-1] and mention.search(question):
+        return mention.sub(lambda _: f"the {name}", question, count=1)
+    if is_activity and not re.search(r"\b(?:when|if)\b", question) and question[:4] != "What":
+        return f"{question[:-1]} when {first_person(subject)}?"
+    return f"{question[:-1]} ({first_person(name)})?"

@@ -4,19 +4,23 @@ import re
 
 from spacy.tokens import Doc, Token
 
-from manualqa.question_writing.lexicon import FEATURES, is_among
+from manualqa.question_writing.lexicon import FEATURES, PRODUCTS, is_among
 
 MAX_ANTECEDENT_TOKENS = 7
 SUBJECTS = ("nsubj", "nsubjpass")
 
 PRONOUN = re.compile(r"\b(?:it|they|them)\b", re.IGNORECASE)
+_THIS_PRODUCT = re.compile(
+    rf"\b(th)is(?= (?:\w+ )?(?:{'|'.join(sorted(PRODUCTS))}|package)\b)", re.IGNORECASE
+)
 _THIS_FEATURE = re.compile(
     r"\b[Tt]his (feature|function|mode|option|setting|app|system)\b(?! [a-z]+ (?:is|are)\b)"
 )
 
 
 def with_topic(sentence: str, topic: str | None) -> str:
-    """Under a heading that names a feature, "this feature" is that one."""
+    """Reads "this appliance" as the product, and "this feature" as the one that the heading names."""
+    sentence = _THIS_PRODUCT.sub(r"\1e", sentence)
 
     def named(match: re.Match[str]) -> str:
         name = (topic or "").removeprefix("the ")

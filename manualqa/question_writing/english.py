@@ -6,7 +6,7 @@ from functools import cache
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from manualqa.question_writing.lexicon import DETERMINERS, INSTRUCTION_VERBS, PLAIN_VERBS
+from manualqa.question_writing.lexicon import DETERMINERS, INSTRUCTION_VERBS, PARTS, PLAIN_VERBS, PRODUCTS
 from manualqa.schemas.errors import ManualQAError
 
 if TYPE_CHECKING:
@@ -17,9 +17,12 @@ MODEL = "en_core_web_sm"
 # Put before an imperative, which the model would often take for a noun: "Tap Settings > Display".
 ADDRESS = "you should"
 
-_FRONTED = re.compile(r"(?:To|In order to|If|When|Before|After|Once|While|For|In case)\b[^,]*, ")
+_COUNTABLE = (PARTS | PRODUCTS | {"brake", "engine", "function", "seat", "system"}) - {"light"}
+_FRONTED = re.compile(
+    r"(?:To|In order to|If|When|Before|After|Once|While|For|In|On|From|With|Using)\b[^,]*, "
+)
 _OPENER = re.compile(
-    r"(?:(?:please|always|simply|just|then|first) )*(do not |don't |never )?(\w+) (.*)", re.I
+    r"(?:(?:please|always|simply|just|then|first|only) )*(do not |don't |never )?(\w+) (.*)", re.I
 )
 _FINITE_SOON = re.compile(
     r"(?:(?!that|if|when|wh\w+|until|to\b|sure)[\w-]+ ){0,3}(?:is|are|will|can|may|has)\b"
@@ -55,6 +58,27 @@ def with_subject(sentence: str) -> str:
         return sentence
     address = ADDRESS if start else ADDRESS.capitalize()
     return f"{sentence[:start]}{address} {'not ' if negation else ''}{verb} {rest}"
+
+
+def with_articles(sentence: "Doc") -> str:
+    """Puts back the "the" that terse manuals leave out: "Release parking brake"."""
+    starts = {
+        noun.left_edge.i
+        for noun in sentence
+        if noun.tag_ == "NN"
+        and noun.text in _COUNTABLE
+        and noun.dep_ in ("dobj", "pobj", "nsubj", "nsubjpass")
+        and noun.head.lower_ not in ("of", "by", "per", "via")
+        and all(
+            token.tag_ in ("NN", "JJ", "VBG", "HYPH") and token.is_lower
+            for token in sentence[noun.left_edge.i : noun.i]
+        )
+        and noun.left_edge.i
+        and sentence[noun.left_edge.i - 1].pos_ in ("VERB", "ADP", "SCONJ")
+    }
+    return "".join(
+        f"the {token.text_with_ws}" if token.i in starts else token.text_with_ws for token in sentence
+    )
 
 
 @cache

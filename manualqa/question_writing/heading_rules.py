@@ -3,120 +3,127 @@
 import re
 from collections.abc import Iterator
 
-from manualqa.answering.blocks import cut_blocks
 from manualqa.layout.sentences import count_words, ends_sentence
 from manualqa.question_writing import lexicon
-from manualqa.question_writing.english import ADDRESS, with_subject
+from manualqa.question_writing.extents import instructions, instructs, opening, procedures
 from manualqa.question_writing.phrasing import bare, be, do, unmarked
 from manualqa.question_writing.sections import Section
 from manualqa.question_writing.symptoms import symptom_question
-from manualqa.question_writing.tasks import task_of
+from manualqa.question_writing.tasks import inherited_task, task_of
 from manualqa.retrieval.words import sentences, terms
-from manualqa.schemas.faq import Draft, Kind
+from manualqa.schemas.faq import Draft
 from manualqa.schemas.regions import Role
 
-# An answer takes whole blocks from the top of its section until it has this many words.
-ANSWER_WORDS = 60
 MIN_ANSWER_WORDS = 6
 
-_ASKS = re.compile(r"(?i)(?:what|how|where|when|why|which|can|do|does|is|are|should) .*\?")
+_ASKS = re.compile(
+    r"(?i)(?:(?:how \w+|how|where|when|why) )?(?:can|do|does|is|are|should) .*\?|(?:what|which) .*\?"
+)
 _BOX = re.compile(
-    r"(?i)(?:package|box|carton) contents?|contents of the (?:package|box)|packing list|in the box"
+    r"(?i)(?:package|box|carton) contents?$|contents of the (?:package|box)|packing list|in the box"
 )
 _COMPLAINS = re.compile(r"(?i)\b(?:not|no|cannot|unable|\w+n['’]t|fails?|too)\b")
-_EXPLAINS = re.compile(r"(?i)(?:this|it|allows|lets|enables|sets|adjusts|displays|shows|you can)\b")
+_EXPLAINS = re.compile(
+    r"(?i)(?:this (?:function|feature|option)|allows|lets|enables|sets|adjusts|displays|set the \w+ to)\b"
+)
+_ACTIVITY = re.compile(
+    r"(?i)(?:ing|tion|ment|ance|storage|recovery|reset|test|check|scan|update|setup|care)$"
+)
+_UPKEEP = re.compile(r"(?i)maint|clean|care")
 
 
 def heading_questions(section: Section) -> Iterator[Draft]:
     if not section.numbers(Role.HEADING):
         return
-    heading, steps = bare(section.headings[-1]), _steps(section)
-    opening = _opening(section)
-    text = " ".join(section.regions[number].text for number in opening)
+    heading, phrasing, first = bare(section.headings[-1]), section.phrasing, opening(section)
+    text = " ".join(section.regions[number].text for number in first)
     if not heading or count_words(text) < MIN_ANSWER_WORDS:
         return
-    phrasing = section.phrasing
+    steps = next(iter(procedures(section)), [])
+    may_be_symptom = section.is_troubleshooting or _COMPLAINS.search(heading)
     if _ASKS.fullmatch(heading):
-        question = (
-            heading[0] + phrasing.cased(heading)[1:] if heading.isupper() or heading.istitle() else heading
-        )
-        yield section.draft(question, "asked", "fact", opening, 1.0)
+        yield section.draft(heading[0] + phrasing.cased(heading)[1:], "asked", "fact", first, 1.0)
     elif _BOX.search(heading):
-        yield section.draft("What comes in the box?", "contents", "fact", opening, 0.9)
-    elif (section.is_troubleshooting or _COMPLAINS.search(heading)) and (
-        question := symptom_question(heading, phrasing, must_be_clause=True) or ""
-    ):
-        yield section.draft(question, "symptom", "procedure", opening, 0.95)
-    elif task := task_of(heading, phrasing):
-        if sources := steps or _instructions(section):
+        yield section.draft("What comes in the box?", "contents", "fact", first, 0.9)
+    elif may_be_symptom and (question := symptom_question(heading, phrasing, must_be_clause=True)):
+        yield section.draft(question, "symptom", "procedure", first, 0.95)
+    elif task := task_of(heading, phrasing) or inherited_task(section.headings, phrasing, bool(steps)):
+        if steps:
+            yield section.draft(f"How do I {task}?", "steps", "procedure", steps, 1.0)
+        elif sources := instructions(section):
+            yield section.draft(f"How do I {task}?", "task", "procedure", sources, 0.9)
+        elif re.match(r"\w+ing ", heading) and not re.match(r"(?i)using|learn", heading):
             yield section.draft(
-                f"How do I {task}?", "steps" if steps else "task", "procedure", sources, 1.0 if steps else 0.9
+                f"What should I know about {phrasing.cased(heading)}?", "topic", "fact", first, 0.4
             )
-    elif (topic := section.topic) and (asked := _about(section, topic, text, bool(steps))):
-        question, rule, kind, usefulness = asked
-        yield section.draft(question, rule, kind, steps if kind == "procedure" else opening, usefulness)
+    elif section.topic and steps:
+        if question := _about_steps(section, section.topic):
+            yield section.draft(question, "named_steps", "procedure", steps, 0.75)
+    elif section.topic and (asked := _about(section, section.topic, unmarked(text))):
+        question, rule, usefulness = asked
+        yield section.draft(question, rule, "fact", first, usefulness)
 
 
-def _about(section: Section, topic: str, text: str, has_steps: bool) -> tuple[str, str, Kind, float] | None:
+def lead_in_questions(section: Section) -> Iterator[Draft]:
+    """A line such as "To reset the timer:" is a heading in all but looks."""
+    for numbers, text in section.paragraphs((Role.PARAGRAPH, Role.ITEM)):
+        line, sources = unmarked(text), section.with_sequel(numbers)
+        is_title = re.fullmatch(r"To [^,.:]+(?::|, (?:follow|do|perform|use) (?:the|these) [^,.]+[.:])", line)
+        if (
+            is_title
+            and sources != numbers
+            and (task := task_of(bare(line.partition(",")[0]), section.phrasing))
+        ):
+            yield section.draft(f"How do I {task}?", "steps", "procedure", sources, 0.9)
+
+
+def _about_steps(section: Section, topic: str) -> str | None:
+    thing, head = section.phrasing.definite(topic), lexicon.head_of(topic)
+    if lexicon.singular(head) in ("setting", "option"):
+        return f"How do I change {thing}?"
+    if _ACTIVITY.search(head) and not lexicon.is_among(topic, lexicon.FEATURES):
+        return f"What are the steps for {thing}?"
+    if _UPKEEP.search(" ".join(section.headings[:-1])) and section.phrasing.is_thing(topic):
+        return f"How do I look after {thing}?"
+    is_usable = lexicon.is_among(topic, lexicon.FEATURES | lexicon.PARTS) or not head.islower()
+    return (
+        f"How do I use {thing}?"
+        if is_usable or (section.phrasing.is_thing(topic) and head[-1] != "s")
+        else None
+    )
+
+
+def _about(section: Section, topic: str, text: str) -> tuple[str, str, float] | None:
     """For a heading that names a thing."""
-    thing, first = section.phrasing.definite(topic), unmarked(text)
-    is_feature = lexicon.is_among(topic, lexicon.FEATURES)
-    if (
-        has_steps
-        and re.search(r"(?i)maint|clean|care", " ".join(section.headings[:-1]))
-        and lexicon.is_among(topic, lexicon.PARTS)
-    ):
-        return f"How do I look after {thing}?", "upkeep", "procedure", 0.85
-    if has_steps:
-        question = f"How do I use {thing}?" if is_feature else f"What are the steps for {thing}?"
-        return question, "named_steps", "procedure", 0.75
-    if (
-        lexicon.is_among(topic, lexicon.ATTRIBUTES | {"specification", "requirement"})
-        and re.search(r"\d ?[a-zA-Z°%]", first)
-        and " " in topic
-    ):
-        return f"What {be(topic)} {thing}?", "quantity", "table" if section.numbers(Role.ROW) else "fact", 0.7
-    if not ends_sentence(sentences(first)[0] if first else ""):
+    phrasing = section.phrasing
+    thing, is_phrase = phrasing.definite(topic), " " in topic
+    is_quantity = lexicon.is_among(topic, lexicon.ATTRIBUTES | {"specification", "requirement"})
+    if is_quantity and is_phrase and thing != topic and re.search(r"\d ?[a-zA-Z°%]", text):
+        return f"What {be(topic)} {thing}?", "quantity", 0.7
+    is_list = len(section.numbers(Role.ITEM)) > 1 and not instructs(text)
+    if is_list and re.match(r"(?:(?:un)?suitable|supported|recommended|compatible|required) \w+s\b", topic):
+        return f"What are {thing}?", "list", 0.7
+    if not text or re.match(r"(?i)this (?:section|chapter)", text) or not ends_sentence(sentences(text)[0]):
         return None
-    if lexicon.is_among(topic, frozenset({"setting", "option"})) and lexicon.is_plural(topic):
-        return f"What can I change in {thing}?", "settings", "fact", 0.55
-    if is_feature:
-        return f"How {do(topic)} {thing} work?", "feature", "fact", 0.65
-    if _EXPLAINS.match(first) and not lexicon.is_plural(topic):
-        return f"What {be(topic)} {thing} for?", "feature", "fact", 0.55
-    if set(terms(topic)) <= set(terms(text)):
-        return f"What should I know about {thing}?", "topic", "fact", 0.4
+    if re.fullmatch(r"(?!change|more).+ (?:settings|options)", topic) and re.search(
+        r"(?i)\b(?:set|change|select|adjust)\b", text
+    ):
+        return f"What can I change in {thing}?", "settings", 0.55
+    if is_phrase and lexicon.head_of(topic).lower() in lexicon.FEATURES:
+        return f"How {do(topic)} {thing} work?", "feature", 0.65
+    if not (is_phrase or phrasing.is_thing(topic) or not topic.islower()):
+        return None
+    if _EXPLAINS.match(text) and not re.search(r"(?i)(?:option|setting|menu)s?$", topic):
+        return f'What is the "{bare(section.headings[-1])}" option for?', "option", 0.55
+    is_discussed = 2 * len(set(terms(topic)) & set(terms(text))) >= len(terms(topic))
+    is_general = (
+        lexicon.is_among(topic, lexicon.ABSTRACTIONS)
+        or lexicon.singular(topic) in lexicon.GENERIC_NOUNS | lexicon.ATTRIBUTES
+    )
+    if (
+        is_discussed
+        and not is_general
+        and topic.split()[0] not in lexicon.INSTRUCTION_VERBS - lexicon.PARTS - {"power"}
+    ):
+        return f"What should I know about {thing}?", "topic", 0.4
     return None
-
-
-def _steps(section: Section) -> list[int]:
-    """The first procedure, whole, if it has instructions and is not just a numbered list."""
-    steps = section.numbers(Role.STEP)
-    unit = [n for n, r in section.regions.items() if steps and r.unit == section.regions[steps[0]].unit]
-    return unit if len(steps) > 1 and any(_instructs(section.regions[n].text) for n in unit) else []
-
-
-def _opening(section: Section, start: int = 0) -> list[int]:
-    numbers: list[int] = []
-    size = 0
-    for block in cut_blocks(section.regions, {}, wants_steps=True):
-        if max(block.regions) >= start:
-            numbers += block.regions
-            size += block.words
-            if size >= ANSWER_WORDS and not block.is_lead_in:
-                break
-    return numbers
-
-
-def _instructions(section: Section) -> list[int]:
-    """The section's opening if that says what to do, or else the text from the first paragraph that does."""
-    body = section.numbers(Role.PARAGRAPH, Role.ITEM, Role.STEP)
-    first = next((n for n in body if _instructs(section.regions[n].text)), None)
-    if first is None:
-        return []
-    return opening if first in (opening := _opening(section)) else _opening(section, first)
-
-
-def _instructs(text: str) -> bool:
-    addressed = (with_subject(sentence).lower() for sentence in sentences(unmarked(text)))
-    return any(re.search(rf"{ADDRESS} (?!not)|[>→]", sentence) for sentence in addressed)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from manualqa.layout.sentences import count_words
 from manualqa.question_writing import lexicon
+from manualqa.question_writing.english import verb_of_gerund
 from manualqa.question_writing.phrasing import Phrasing, bare, be, do, unmarked
 from manualqa.question_writing.sections import Section
 from manualqa.schemas.faq import Draft
@@ -15,6 +16,10 @@ MIN_DESCRIPTION_WORDS = 4
 CALLOUTS_PER_FIGURE = 2
 
 _LABELLED = re.compile(r"(?P<label>[^:.]{3,45}?)(?: ?: | [-–—] )(?P<description>.+)")
+_CHOOSES = re.compile(
+    r"(?i)(?:set|select|change|choose|adjust|turn|enable|view|allow|manage|customi[sz]e)s?\b"
+)
+_OWN_KIND = lexicon.word_set("option setting mode menu")
 _SERVES = re.compile(r"(?i)(?:this|used|you can|to|for|when (?:on|enabled|selected))\b")
 
 
@@ -49,22 +54,26 @@ def label_question(
         or lexicon.EMPTY_WORDS.issuperset(name.lower().split())
     ):
         return None
-    if (
-        count_words(description) < MIN_DESCRIPTION_WORDS
-        or not written[0].isupper()
-        or not _serves(description)
-    ):
+    if count_words(description) < MIN_DESCRIPTION_WORDS or not re.match(r"[A-Z].*[A-Za-z]{2}", written):
+        return None
+    if verb_of_gerund(name.partition(" ")[0]) and (not is_part or lexicon.is_plural(name)):
+        return None  # an activity: "Moving panels"
+    if noun and noun not in name.lower() and not is_part:
+        return f"What is the {written} {noun} for?", "control", 0.55
+    if not _serves(description) and not noun and not (is_part and "." in description):
         return None
     if is_part:
         return f"What {do(name)} {phrasing.definite(name)} do?", "control", 0.6
-    if noun and noun not in name.lower():
-        return f"What does the {written} {noun} do?", "control", 0.55
+    if name.lower().endswith((" options", " settings")):
+        return f"What are the {written} for?", "option", 0.45
+    if _CHOOSES.match(unmarked(description)) and not lexicon.is_among(name, _OWN_KIND):
+        return f'What is the "{written}" option for?', "option", 0.45
     return f'What is "{written}" for?', "option", 0.45
 
 
 def _serves(description: str) -> bool:
     """It says what the labelled thing does, rather than, say, giving its value."""
     text = unmarked(description)
-    verbs = lexicon.INSTRUCTION_VERBS | {"indicate", "specify", "provide"}
+    verbs = lexicon.INSTRUCTION_VERBS | {"indicate"}
     first = text.partition(" ")[0].lower()
     return bool(_SERVES.match(text)) or first in verbs or lexicon.singular(first) in verbs

@@ -11,9 +11,10 @@ PLAIN_VERBS = word_set(
     configure confirm connect create customise customize deactivate delete descale detach determine disable
     disassemble disconnect dispose edit eject enable enlarge ensure enter erase fasten find get hide identify
     improve initialize insert inspect install keep listen locate loosen lubricate maintain make manage modify
-    navigate operate optimise optimize perform personalise personalize prepare prevent protect put receive
-    recharge reconnect reduce refer reinstall remove rename replace restore retrieve rotate save see select
-    send specify take tighten unfold uninstall unlock unpack unpair unplug unscrew verify wipe"""
+    navigate operate optimise optimize perform personalise personalize prepare prevent protect provide put
+    receive recharge reconnect reduce refer reinstall remove rename replace restore retrieve rotate save see
+    select send specify synchronise synchronize take tighten unfold uninstall unlock unpack unpair unplug
+    unscrew verify wipe"""
 )
 # These are nouns or adjectives too, as in "Control panel".
 INSTRUCTION_VERBS = PLAIN_VERBS | word_set(
@@ -72,22 +73,36 @@ PARTS = word_set(
     pedal plug port propeller rack reader receiver reservoir screw sensor slider slot socket speaker stick
     switch tank terminal touchpad tray valve vent wheel"""
 )
+PRODUCTS = word_set(
+    """aircraft amplifier appliance car computer controller device dishwasher dock drone machine mower phone
+    printer product projector remote robot television tv unit vehicle washer"""
+)
+ABSTRACTIONS = word_set(
+    """agreement architecture background consideration design detail example feature issue metric support
+    use"""
+)
+# These take no article.
+MASS_NOUNS = word_set(
+    """access air audio care compatibility condensation content data help information maintenance mode music
+    noise performance power privacy safety security software sound storage support text video water"""
+)
 # What works in some way.
 FEATURES = word_set("control feature function lock mode protection system timer")
 # Alone after "the", these could mean many things.
 GENERIC_NOUNS = word_set(
-    """app application area bar box button cable cap change code color colour condition content control cover
-    data dialog direction display effect error feature field file folder function icon image indicator
-    information input issue item key knob lamp led level lever light line list location menu message method
-    mode name number one operation option order output page parameter part pin position problem procedure
-    process program range result screen section selection sensor service setting signal size slider source
-    speed state status step switch symbol system tab test text time type value view window"""
+    """app application area bar belt box button cable cap category change channel character code color colour
+    condition content control cover data dialog direction display effect error feature field file folder
+    function icon image indicator information input issue item key knob lamp led level lever light line list
+    location menu message method mode name number one operation option order output page parameter part pin
+    position problem procedure process program range resolution result screen section selection sensor service
+    setting signal size slider source speed state status step switch symbol system tab test text time type
+    value view window"""
 )
 # A heading made only of these, or ending in one of the second set, names no topic.
 EMPTY_WORDS = word_set(
     """about additional advanced and appendix attention available basic before caution chapter common danger
-    details english example examples features first for function functions general getting guide important
-    in index item items main manual memo menu method misc miscellaneous mode more name new next no note notes
+    details english example examples features first for function functions general getting guide important in
+    index item items main manual memo menu method misc miscellaneous mode more name new next no note notes
     notice of off on operation operations option options or other others part prerequisites procedure product
     purpose read reference related remark remarks result results section setting settings specification
     specifications start started step steps summary system table task technical the this tip tips to topics
@@ -95,8 +110,8 @@ EMPTY_WORDS = word_set(
 )
 DOCUMENT_WORDS = word_set(
     """chart contents description descriptions diagram guide history information instruction instructions
-    introduction list manual notes objectives overview preface problems procedure statement summary table
-    tips"""
+    introduction list manual notes objectives overview preface problems procedure statement steps summary
+    table tips"""
 )
 
 

@@ -3,14 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import combinations, pairwise
 
 from manualqa.layout.drafts import ICON
 from manualqa.layout.markers import BULLETS, CIRCLED, opening_alert
 from manualqa.question_writing import lexicon
-from manualqa.question_writing.english import is_word
+from manualqa.question_writing.english import dictionary, is_word
 from manualqa.retrieval.words import FUNCTION_WORDS
 
 MAX_NAME_WORDS = 6
+ACRONYM_LETTERS = range(3, 5)
+# An ordinary word is a name if sentences capitalise it this often, and this much more often than not.
+MIN_NAME_COUNT, NAME_RATIO = 3, 4
 
 _MARKER = re.compile(
     rf"^(?:\s|{re.escape(ICON)}|[{BULLETS}{CIRCLED}*※]|[-–—‒] |\(?[A-Za-z][.)] |[A-Z]\d{{1,2}}(?:-\d)?[ —]"
@@ -20,20 +24,23 @@ _ASIDE = re.compile(r"\s*[(（][^()]*[)）]")
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*")
 _INSIDE_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Za-z][A-Za-z0-9]*")
 _AFTER_ARTICLE = re.compile(
-    r"\b(?:[Tt]he|[Yy]our) (?:[\w-]+ ){0,2}?([\w-]+)(?=[.,]| (?:is|are|to|and|or|in|on|of|with|from|will|can)\b)"
+    r"\b(?:[Tt]he|[Yy]our) (?:[\w-]+ ){0,2}?([\w-]+)"
+    r"(?=[.,]| (?:is|are|to|and|or|in|on|of|with|from|will|can)\b)"
 )
-_NAME = re.compile(r"[A-Za-z0-9][\w'’/+&-]*(?: [\w'’/+&-]+)*", re.ASCII)
+_CAPITALISED_PAIR = re.compile(r"(?<=[a-z,] )(?!The |An? )[A-Z][\w-]*(?: [A-Z][\w-]*)+")
+_ABSTRACT = re.compile("(?:ing|tion|ency|ity|service)$")
+_NAME = re.compile(r"(?!\d+ )[A-Za-z0-9][\w'’/+&-]*(?: [\w'’/+&-]+)*", re.ASCII)
 _PERSONS = (
     (r"\byou(?: are|['’]re)\b", "I am"),
     (r"\byou were\b", "I was"),
     (
-        r"\b(to|for|from|with|of|near|behind|(?:let|allow|help|give|tell|show|alert|warn|remind)s?) you\b",
+        r"\b(to|for|from|with|of|near|(?:let|allow|help|give|tell|show|warn|remind)s?) you\b",
         r"\1 me",
     ),
+    (r"\byou(?= to |\?)", "me"),
     (r"\byou\b", "I"),
     (r"\byour(self)?\b", r"my\1"),
 )
-_NO_ARTICLE = lexicon.word_set("mode music content data software audio video text sound power water air")
 
 
 def unmarked(text: str) -> str:
@@ -68,18 +75,47 @@ def _is_many(phrase: str) -> bool:
     return lexicon.is_plural(lexicon.head_of(phrase)) or " and " in phrase.split(" of ")[0]
 
 
+def _is_nominal(words: list[str]) -> bool:
+    first, last = words[0], words[-1]
+    is_verb = first in lexicon.PLAIN_VERBS or (
+        last not in lexicon.ATTRIBUTES
+        and (
+            first in dictionary("verb") and first not in dictionary("noun") and first not in dictionary("adj")
+        )
+    )
+    has_object = any(
+        b in ("the", "your", "more") and a not in ("of", "for", "and") for a, b in pairwise(words)
+    )
+    is_cut = (
+        first in lexicon.PREPOSITIONS | {"and", "or", "out"}
+        or last in FUNCTION_WORDS | lexicon.PREPOSITIONS - lexicon.PARTICLES
+    )
+    is_clause = set(words) & FUNCTION_WORDS - {"the", "of", "and", "or", "for", "your"}
+    is_adverb = last in dictionary("adv") and last.endswith(("ly", "oud")) and last not in dictionary("noun")
+    return not (is_verb or has_object or is_cut or is_clause or is_adverb)
+
+
 class Phrasing:
     """Learns from one manual's sentences which of its words are names."""
 
     def __init__(self, texts: Sequence[str]) -> None:
         counts = Counter(word for text in texts for word in _INSIDE_SENTENCE.findall(text))
         self._counts = counts
+        self._names = {name.lower(): name for text in texts for name in _CAPITALISED_PAIR.findall(text)}
         self._things = {word.lower() for text in texts for word in _AFTER_ARTICLE.findall(text)}
         self._usual = {word.lower(): word for word, _ in reversed(counts.most_common())}
 
     def cased(self, phrase: str) -> str:
         """As it would be written inside a sentence."""
-        return _WORD.sub(lambda word: self._cased(word[0], phrase.isupper()), phrase)
+        words = _WORD.sub(lambda word: self._cased(word[0], phrase.isupper()), phrase).split(" ")
+        for place in range(1, len(words)):
+            # Half a name, as in "energy Saving", is none.
+            if words[place - 1].islower() and words[place].istitle() and self._counts[words[place].lower()]:
+                words[place] = words[place].lower()
+        for start, end in combinations(range(len(words) + 1), 2):
+            if name := self._names.get(" ".join(words[start:end]).lower()):
+                words[start:end] = name.split(" ")
+        return " ".join(words)
 
     def _cased(self, word: str, shouting: bool) -> str:
         lower = word.lower()
@@ -89,8 +125,16 @@ class Phrasing:
             return lower
         if not (word.istitle() or (word.isupper() and (shouting or len(word) > 4))):
             return word
-        usual = self._usual.get(lower, lower if is_word(word) and (len(word) > 3 or word.istitle()) else word)
-        return lower if self._counts[lower] * 3 >= self._counts[usual] > 0 else usual
+        usual = self._usual.get(lower, word)
+        if is_word(word) and (len(word) > 3 or word.istitle() or self._counts[lower]):
+            is_name = self._counts[usual] >= max(MIN_NAME_COUNT, NAME_RATIO * self._counts[lower])
+            return usual if is_name else lower
+        return lower if usual == lower else word
+
+    def _is_known(self, word: str) -> bool:
+        return (
+            is_word(word) or word.lower() in self._usual or (word.isupper() and len(word) in ACRONYM_LETTERS)
+        )
 
     def lowered(self, clause: str) -> str:
         """A sentence's opening, fit for the middle of another."""
@@ -102,13 +146,17 @@ class Phrasing:
         """Cased, and with "the" unless it has a determiner, or is a name or an activity."""
         phrase = self.cased(phrase)
         head = lexicon.head_of(phrase)
-        is_name = not head.islower() and not lexicon.is_among(phrase, lexicon.PARTS) and head != "TV"
-        is_activity = head.endswith("ing") and head not in ("setting", "warning", "rating", "ring", "housing")
+        is_name = not head.islower() and not lexicon.is_among(phrase, lexicon.PARTS | lexicon.PRODUCTS)
+        is_activity = (
+            bool(_ABSTRACT.search(head))
+            and not self.is_thing(phrase)
+            and head not in lexicon.ATTRIBUTES | {"setting", "specification"}
+        )
         if (
             phrase.split()[0] in lexicon.DETERMINERS - {"new"}
             or is_name
             or is_activity
-            or head in _NO_ARTICLE
+            or head in lexicon.MASS_NOUNS
         ):
             return phrase
         return f"the {phrase}"
@@ -123,18 +171,8 @@ class Phrasing:
         words = label.lower().split()
         if not _NAME.fullmatch(label) or len(words) > MAX_NAME_WORDS or len(label) < 3:
             return None
-        if (
-            set(words) & FUNCTION_WORDS - {"the", "of", "and", "or", "for", "your"}
-            or words[-1] in FUNCTION_WORDS
-        ):
-            return None
-        opens_instruction = words[0] in lexicon.PLAIN_VERBS or (
-            words[0] in lexicon.INSTRUCTION_VERBS and not lexicon.DETERMINERS.isdisjoint(words[1:3])
-        )
-        known = [word for word in _WORD.findall(label) if is_word(word) or word.lower() in self._usual]
-        if opens_instruction or words[0] in ("for", "of", "and", "or") or 3 * len(known) < 2 * len(words):
-            return None
-        return self.cased(label)
+        known = [word for word in _WORD.findall(label) if self._is_known(word)]
+        return self.cased(label) if _is_nominal(words) and 3 * len(known) >= 2 * len(words) else None
 
     def topic(self, heading: str) -> str | None:
         """The noun phrase that a heading is about, unless it is about the document or about nothing."""

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from manualqa.question_writing.heading_rules import heading_questions
+from manualqa.question_writing.heading_rules import heading_questions, lead_in_questions
 from manualqa.question_writing.label_rules import label_questions
+from manualqa.question_writing.overview_rules import overview_questions
 from manualqa.question_writing.prose import prose_questions
 from manualqa.question_writing.row_rules import row_questions
 from manualqa.question_writing.screening import is_vague, is_well_formed
@@ -14,6 +15,9 @@ from manualqa.retrieval.words import terms
 from manualqa.schemas.faq import Draft, FaqSettings
 from manualqa.schemas.regions import Region
 
+# These ask about the product, or a heading, as a whole, and in words of their own.
+_ABOUT_PRODUCT = ("contents", "overview", "table")
+
 
 def propose(regions: Mapping[int, Region], settings: FaqSettings) -> list[Draft]:
     sections = english_sections(regions)
@@ -21,15 +25,17 @@ def propose(regions: Mapping[int, Region], settings: FaqSettings) -> list[Draft]
         sections = [section for section in sections if not is_small_print(section)]
     drafts: list[Draft] = []
     if settings.runs("structure"):
-        rules = heading_questions, row_questions, label_questions
+        rules = heading_questions, lead_in_questions, overview_questions, row_questions, label_questions
         drafts += [draft for section in sections for rule in rules for draft in rule(section)]
     if settings.runs("roles"):
         drafts += prose_questions(sections, settings)
     if settings.runs("topics"):
         topical = topical_terms(sections)
-        drafts = [d for d in drafts if d.rule == "contents" or not topical.isdisjoint(terms(d.question))]
+        drafts = [d for d in drafts if d.rule in _ABOUT_PRODUCT or not topical.isdisjoint(terms(d.question))]
     return [
-        replace(draft, is_vague=draft.is_vague or (draft.rule != "contents" and is_vague(draft.question)))
+        replace(
+            draft, is_vague=draft.is_vague or (draft.rule not in _ABOUT_PRODUCT and is_vague(draft.question))
+        )
         for draft in drafts
         if is_well_formed(draft.question)
     ]

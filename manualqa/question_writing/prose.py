@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from manualqa.question_writing.coreference import PRONOUN, resolved, with_topic
-from manualqa.question_writing.english import parse, with_subject
+from manualqa.question_writing.english import parse, with_articles, with_subject
 from manualqa.question_writing.phrasing import unmarked
 from manualqa.question_writing.roles import frame_of
+from manualqa.question_writing.screening import leans_on_heading
 from manualqa.question_writing.sections import Section
 from manualqa.question_writing.sentence_rules import ask
 from manualqa.question_writing.textrank import central
 from manualqa.retrieval.words import sentences
-from manualqa.schemas.faq import Draft, FaqSettings
+from manualqa.schemas.faq import Draft, FaqSettings, Kind
 from manualqa.schemas.regions import Role
 
 SENTENCE_WORDS = range(5, 45)
@@ -22,6 +24,7 @@ MAX_PARAGRAPH_SENTENCES = 40
 # A step makes sense only inside its procedure, which gets one question as a whole.
 _PROSE = (Role.PARAGRAPH, Role.ITEM, Role.NOTE, Role.WARNING)
 _ASIDE = re.compile(r" \([^()]*\)")
+_EVENT_RULES = ("consequence", "time", "signal", "cause")
 
 
 class Sentence(NamedTuple):
@@ -40,12 +43,16 @@ def prose_questions(sections: Sequence[Section], settings: FaqSettings) -> Itera
         texts = [resolved(parses[i], before) for i, before in zip(places, earlier, strict=True)]
         for i, again in zip(places, parse(texts), strict=True):
             parses[i] = again
+    repaired = {i: text for i, doc in enumerate(parses) if (text := with_articles(doc)) != doc.text}
+    for i, again in zip(repaired, parse(repaired.values()), strict=True):
+        parses[i] = again
     for sentence, doc in zip(chosen, parses, strict=True):
         frame = frame_of(doc)
         if frame and (asked := ask(frame, sentence.section.phrasing)):
             question, rule = asked
-            kind = "procedure" if question.startswith("How do I") and rule.name != "signal" else "fact"
-            yield sentence.section.draft(question, rule.name, kind, sentence.sources, rule.usefulness)
+            kind: Kind = "procedure" if rule.name in ("wish", "purpose", "manner") else "fact"
+            draft = sentence.section.draft(question, rule.name, kind, sentence.sources, rule.usefulness)
+            yield replace(draft, is_vague=leans_on_heading(draft, is_event=rule.name in _EVENT_RULES))
 
 
 def _sentences(section: Section, settings: FaqSettings) -> Iterator[Sentence]:
@@ -53,7 +60,7 @@ def _sentences(section: Section, settings: FaqSettings) -> Iterator[Sentence]:
     for numbers, text in section.paragraphs(_PROSE):
         found = sentences(_ASIDE.sub("", unmarked(text)))[:MAX_PARAGRAPH_SENTENCES]
         for i in central(found) if settings.runs("textrank") else range(len(found)):
-            sentence = found[i].replace("’", "'")
+            sentence = re.sub(r"(?<=\w)’(?=\w)", "'", found[i])
             if len(sentence.split()) in SENTENCE_WORDS and sentence[0].isupper() and sentence[-1] in ".:!":
                 previous = with_subject(found[i - 1]) if i else ""
                 sources = section.with_sequel(numbers) if i == len(found) - 1 else numbers

@@ -24,6 +24,7 @@ _PHRASE_OPENERS: dict[SemanticRole, frozenset[str]] = {
     "manner": word_set("using via"),
     "place": word_set("in on at under behind inside near below above beneath underneath beside between next"),
 }
+_EXAMPLES = re.compile(r", (?:including|such as|for example|which)\b")
 _TIME_NOUNS = word_set("second minute hour day week month year time interval")
 # What follows one of these is another statement.
 _ENDS_PREDICATE = ("cc", "conj", "advcl", "punct", "dep", "parataxis")
@@ -52,13 +53,18 @@ class Frame:
     def is_instruction(self) -> bool:
         return self.is_about_reader and self.helpers.startswith((ADDRESS.split()[1], "must"))
 
+    @property
+    def tail(self) -> str:
+        """Everything after the predicate."""
+        return self.predicate.doc[self.predicate.i + 1 :].text
+
     def complement(self, without: SemanticRole | None = None) -> str:
         """What follows the predicate, up to the next clause or to the given role."""
         doc, start = self.predicate.doc, self.predicate.i + 1
         ends = [child.left_edge.i for child in self.predicate.rights if child.dep_ in _ENDS_PREDICATE]
         if without in self.roles and self.roles[without].start >= start:
             ends.append(self.roles[without].start)
-        return doc[start : min(ends, default=len(doc))].text.rstrip(" ,.")
+        return _EXAMPLES.split(doc[start : min(ends, default=len(doc))].text)[0].rstrip(" ,.")
 
     def action(self, without: SemanticRole | None = None) -> str:
         return f"{self.predicate.lemma_.lower()} {self.complement(without)}".strip()

@@ -6,11 +6,13 @@ from manualqa.answering.confidence import confidence
 from manualqa.answering.highlights import highlights
 from manualqa.answering.quotation import quote
 from manualqa.answering.selection import Selection
-from manualqa.retrieval.manual_index import ManualIndex
+from manualqa.retrieval.manual_index import PAGES_REPORTED, ManualIndex
 from manualqa.retrieval.query import Request, encode_queries
 from manualqa.retrieval.ranker import Ranker, Ranking
 from manualqa.schemas.faq import Draft, Entry
 from manualqa.schemas.regions import Role
+
+HEADING_RULES = "asked", "contents", "symptom", "steps", "task", "named_steps", "overview"
 
 
 def entries_of(drafts: Sequence[Draft], manual: str, ranker: Ranker, check: bool) -> list[Entry]:
@@ -30,7 +32,7 @@ def returns_to_source(draft: Draft, ranking: Ranking) -> bool:
         return False
     best = ranking.hits[0]
     source = best.index.regions[draft.sources[0]]
-    is_whole_section = draft.kind == "procedure" and len(draft.sources) > 1 and source.role != Role.ROW
+    is_whole_section = draft.rule in HEADING_RULES and source.role != Role.ROW
     return not set(best.passage.regions).isdisjoint(draft.sources) or (
         is_whole_section and best.regions[0].section == source.section
     )
@@ -39,7 +41,7 @@ def returns_to_source(draft: Draft, ranking: Ranking) -> bool:
 def _entry(draft: Draft, ranking: Ranking, index: ManualIndex, check: bool) -> Entry:
     selection = Selection(index, draft.sources[0], list(draft.sources), draft.usefulness)
     regions = highlights(selection, ranking.query.intent)
-    pages = dict.fromkeys(region["page"] for region in regions)
+    pages = list(dict.fromkeys(region["page"] for region in regions))[:PAGES_REPORTED]
     return {
         "question": draft.question,
         "rule": draft.rule,
@@ -51,7 +53,7 @@ def _entry(draft: Draft, ranking: Ranking, index: ManualIndex, check: bool) -> E
             "text": quote(selection, ranking.query),
             "text_source": "quotation",
             "confidence": round(confidence(ranking), 3),
-            "pages": [{"manual": index.name, "page": page, "score": draft.usefulness} for page in pages][:5],
+            "pages": [{"manual": index.name, "page": page, "score": draft.usefulness} for page in pages],
             "regions": regions,
         },
     }

@@ -4,26 +4,37 @@ import re
 
 from manualqa.question_writing import lexicon
 from manualqa.retrieval.words import terms, words
+from manualqa.schemas.faq import Draft
 
 QUESTION_WORDS = range(3, 21)
+# Terms that say something specific, below which a question from a sentence cannot stand alone.
+MIN_TERMS, MIN_EVENT_TERMS = 2, 4
 
 _PLAIN = re.compile(r"[A-Z][A-Za-z0-9 ,'’‘\"“”/+&%°.()\[\]–-]*\?")
 _QUOTED = re.compile(r'"[^"]*"')
 # It leans on text or a picture that the reader of a FAQ does not see.
 _LEANS = re.compile(
     r"(?i)\b(?:it|its|they|them|their|this|these|those|here|above|below|following|such|same|shown|figure|fig"
-    r"|page|section|chapter|step \d|again|also|then|however|either|former|latter|others|we|our|us"
-    r"|etc|desired|corresponding|respective|specified|mentioned|described|previous|do so|(?:that|one|too)\?)(?!\w)"
+    r"|pages?|section|chapter|step \d|again|also|then|however|either|former|latter|others|we|our|us"
+    r"|etc|desired|corresponding|respective|relevant|specified|mentioned|described|do so"
+    r"|the (?:first|second|third|other|selected|current|action|various|different)|specific|certain|actual"
+    rf"|that (?:{'|'.join(sorted(lexicon.GENERIC_NOUNS))})"
+    r"|(?:that|one|too|own)\?|(?-i:one) (?:available|is|to|in|on)|other \w+\?)(?!\w)"
 )
 _BROKEN = re.compile(
-    r"(?i)\b(?:the|an?|of|to|and|or|with|by|from|at|if|when|that|my|as|is|are|than|into|between) ?[?,]|\[icon"
-    r"|\b(\w+) \1\b|\b(?:the|an?|my) (?:the|an?|my|and|or|to|of|is)\b|[,/-] ?\?|\w- | [,.]|\. |,.*,"
-    r"|\bI\b.*\band are\b"
+    # Cut short, or with stray marks.
+    r"(?i)\b(?:the|an?|of|to|and|or|with|by|from|at|if|when|that|my|as|is|are|than|into|between) ?[?,]"
+    r"|\[icon|[,/-] ?\?|\w- | [,.]|\. |,.*,|,(?!.* (?:and|or) )"
+    # Words doubled or left out.
+    r"|\b(\w+) \1\b|\b(the \w+ \w+)\b.*\b\2\b|\b(?:the|an?|my) (?:the|an?|my|and|or|to|of|is)\b"
+    r"|\bI\b.*\band are\b|\bthe \w+ the\b|/.*/"
 )
 _BARE_NOUN = re.compile(
-    r"\b(?:the|an?|my|each|all) ([a-z]+)(?=\?| (?:is|are|do|does|to|in|on|for|and|or|has)\b)"
+    r"\b(?:the|an?|my|each|all) ([a-z]+)"
+    r"(?=\?| (?:is|are|do|does|has|to|in|on|for|with|from|by|and|or|I|when|that)\b)"
 )
-_FRAME_WORDS = frozenset(terms("happen know use used work mean steps change look after set fix problem"))
+_FRAME_TERMS = frozenset(terms("happen know use work mean change look set fix problem press tap select"))
+_DULL = lexicon.GENERIC_NOUNS | lexicon.EMPTY_WORDS | lexicon.PREPOSITIONS | lexicon.PARTICLES
 
 
 def is_well_formed(question: str) -> bool:
@@ -38,10 +49,25 @@ def is_well_formed(question: str) -> bool:
 
 def is_vague(question: str) -> bool:
     """It speaks of "the system" or the like, or of nothing in particular."""
+    question = question.removeprefix("What are the steps")
     if any(lexicon.singular(noun) in lexicon.GENERIC_NOUNS for noun in _BARE_NOUN.findall(question)):
         return True
-    dull = lexicon.GENERIC_NOUNS | lexicon.EMPTY_WORDS | lexicon.PREPOSITIONS | lexicon.PARTICLES
-    telling = (
-        set(terms(" ".join(w for w in words(question) if lexicon.singular(w) not in dull))) - _FRAME_WORDS
+    said = set(terms(question)) - _FRAME_TERMS - {"option"}
+    return not _telling(question) or (len(said) < 2 and '"' in question)
+
+
+def leans_on_heading(draft: Draft, is_event: bool) -> bool:
+    """A sentence takes its section's subject for granted. A short one, or an event, then needs it said."""
+    telling = _telling(draft.question)
+    if len(telling) >= MIN_TERMS and any(telling & _telling(topic) for topic in draft.topics[:2]):
+        return False
+    if not is_event and not lexicon.PARTS.isdisjoint(map(lexicon.singular, words(draft.question))):
+        return False
+    return len(telling) < (MIN_EVENT_TERMS if is_event else MIN_TERMS)
+
+
+def _telling(text: str) -> set[str]:
+    return (
+        set(terms(" ".join(word for word in words(text) if lexicon.singular(word) not in _DULL)))
+        - _FRAME_TERMS
     )
-    return not telling or (len(set(terms(question)) - _FRAME_WORDS) < 2 and '"' in question)

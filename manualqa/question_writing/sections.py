@@ -8,13 +8,16 @@ from itertools import groupby
 
 from manualqa.layout.sentences import ends_sentence, ends_with_colon, runs_on
 from manualqa.question_writing.english import verb_of_gerund
+from manualqa.question_writing.lexicon import ATTRIBUTES, FEATURES, PARTS, is_among
 from manualqa.question_writing.phrasing import Phrasing, bare, first_person
+from manualqa.question_writing.tasks import task_of
 from manualqa.retrieval.words import FUNCTION_WORDS, words
 from manualqa.schemas.faq import Draft, Kind
 from manualqa.schemas.regions import Region, Role
 
 # Of an English manual's words, about a third are function words; of another language's, a few in a hundred.
 MIN_FUNCTION_WORD_SHARE = 0.12
+MIN_SAMPLE_WORDS = 30
 
 _TROUBLE = re.compile(r"troublesh|problem|\bfaults?\b|\berrors?\b|symptom|\bissues?\b|faq", re.IGNORECASE)
 
@@ -37,7 +40,9 @@ class Section:
         """What its own heading names, if that is a thing."""
         heading = bare(self.headings[-1]) if self.headings else ""
         heading = re.sub(r"(?i)^using ", "", heading)
-        return None if verb_of_gerund(heading.partition(" ")[0]) else self.phrasing.topic(heading)
+        names_thing = is_among(heading, PARTS | FEATURES | ATTRIBUTES) and not task_of(heading, self.phrasing)
+        is_activity = verb_of_gerund(heading.partition(" ")[0]) and not names_thing
+        return None if is_activity else self.phrasing.topic(heading)
 
     @cached_property
     def topics(self) -> tuple[str, ...]:
@@ -46,6 +51,13 @@ class Section:
 
     def numbers(self, *roles: Role) -> list[int]:
         return [number for number, region in self.regions.items() if region.role in roles]
+
+    def units(self, role: Role) -> list[list[int]]:
+        """Each procedure, list or table that has a region of this role, whole."""
+        units: dict[int, list[int]] = {self.regions[number].unit: [] for number in self.numbers(role)}
+        for number, region in self.regions.items():
+            units.get(region.unit, []).append(number)
+        return list(units.values())
 
     def paragraphs(self, roles: Collection[Role]) -> Iterator[tuple[tuple[int, ...], str]]:
         """Each with the parts that a column or page break cut off."""
@@ -80,9 +92,8 @@ def english_sections(regions: Mapping[int, Region]) -> list[Section]:
     english = {n: r for n, r in regions.items() if r.language in ("", "en") and r.role != Role.CONTENTS}
     prose = [r.text for r in english.values() if r.role != Role.HEADING and ends_sentence(r.text)]
     spoken = words(" ".join(prose))
-    if sum(len(word) > 1 and word in FUNCTION_WORDS for word in spoken) < MIN_FUNCTION_WORD_SHARE * len(
-        spoken
-    ):
+    function_words = sum(len(word) > 1 and word in FUNCTION_WORDS for word in spoken)
+    if len(spoken) >= MIN_SAMPLE_WORDS and function_words < MIN_FUNCTION_WORD_SHARE * len(spoken):
         return []
     phrasing = Phrasing(prose)
     return [

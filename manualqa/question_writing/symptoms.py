@@ -3,7 +3,7 @@
 import re
 
 from manualqa.question_writing.english import parse
-from manualqa.question_writing.lexicon import DETERMINERS
+from manualqa.question_writing.lexicon import DETERMINERS, PARTS, is_among
 from manualqa.question_writing.phrasing import Phrasing, bare, be
 from manualqa.question_writing.roles import frame_of
 from manualqa.retrieval.words import sentences
@@ -43,4 +43,7 @@ def _clause(symptom: str) -> str | None:
         return None
     if not symptom.startswith(subject) or re.search(r"\b(?:when|if|that|but|while)\b", subject):
         return None
-    return symptom if first in _NEEDS_NO_ARTICLE or subject.istitle() else f"the {symptom}"
+    if be(subject) == "is" and symptom.startswith(f"{subject} do ") and first not in ("i", "you"):
+        return None  # a warning, such as "Risk of shock do not open"
+    is_indefinite = be(subject) == "are" and not is_among(subject, PARTS)
+    return symptom if first in _NEEDS_NO_ARTICLE or is_indefinite or subject.istitle() else f"the {symptom}"

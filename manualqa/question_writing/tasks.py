@@ -1,11 +1,12 @@
 """The task that a heading names, as it would follow "How do I"."""
 
 import re
+from collections.abc import Sequence
 
 from manualqa.question_writing import lexicon
 from manualqa.question_writing.english import verb_of_gerund
 from manualqa.question_writing.lexicon import DETERMINERS, INSTRUCTION_VERBS, PARTICLES, PREPOSITIONS
-from manualqa.question_writing.phrasing import Phrasing
+from manualqa.question_writing.phrasing import Phrasing, bare
 
 # Before a bare noun these describe it, as in "Steering wheel" and "Charging dock".
 _DESCRIBING = lexicon.word_set(
@@ -16,6 +17,7 @@ _DESCRIBING = lexicon.word_set(
 _DESCRIBED = lexicon.ATTRIBUTES | lexicon.word_set(
     "condition environment method mode option precaution procedure process requirement status step system"
 )
+_ALWAYS_VERBS = lexicon.word_set("use set select change update")
 _JOINTS = ("and", "or", "&", "/")
 
 
@@ -30,20 +32,45 @@ def task_of(heading: str, phrasing: Phrasing) -> str | None:
     is_marked = follower in DETERMINERS or follower in PARTICLES | PREPOSITIONS or follower == "on/off"
     if follower in ("of", "and", "or") or (follower in PARTICLES and len(rest) == 1):
         return _nominalised(heading, phrasing)
-    if not opener and not is_marked:
-        is_verb = first in lexicon.PLAIN_VERBS or (is_gerund and first in INSTRUCTION_VERBS)
-        describes = first in _DESCRIBING and (not is_gerund or not lexicon.is_plural(rest[-1]))
-        ends_as_noun = lexicon.singular(rest[-1]) in _DESCRIBED and first not in (
-            "use",
-            "set",
-            "select",
-            "change",
-        )
-        if not is_verb or describes or ends_as_noun or rest[-1].lower() in lexicon.DOCUMENT_WORDS:
-            return None
+    if not opener and not is_marked and not _takes_object(verbs, rest, is_gerund):
+        return None
     if not is_gerund and first not in lexicon.PLAIN_VERBS and follower in PREPOSITIONS - PARTICLES - {"to"}:
         return None  # "Power for the dock"
     return " ".join([*verbs, _object(rest, phrasing)])
+
+
+def _takes_object(verbs: list[str], rest: list[str], is_gerund: bool) -> bool:
+    """Whether the noun after a verb is its object ("Adding contacts") and not its head ("Charging dock")."""
+    first, last = verbs[0], rest[-1].lower()
+    if last in lexicon.DOCUMENT_WORDS:
+        return False
+    if len(verbs) > 1 or first in _ALWAYS_VERBS:
+        return first in INSTRUCTION_VERBS and (is_gerund or lexicon.singular(last) not in _DESCRIBED)
+    is_verb = first in lexicon.PLAIN_VERBS or (is_gerund and first in INSTRUCTION_VERBS)
+    is_long_plural = is_gerund and len(rest) > 1 and lexicon.is_plural(last) and first != "operate"
+    describes = first in _DESCRIBING and (not is_gerund or not lexicon.is_plural(last))
+    return is_verb and (is_long_plural or not (describes or lexicon.singular(last) in _DESCRIBED))
+
+
+def inherited_task(headings: Sequence[str], phrasing: Phrasing, has_steps: bool) -> str | None:
+    """For a heading that only completes the one above it: "Steps", "Via USB", or "Opening" under "Bonnet"."""
+    if len(headings) < 2:
+        return None
+    parent, own = bare(headings[-2]), bare(headings[-1])
+    first, _, rest = own.lower().partition(" ")
+    if not rest and (verb := verb_of_gerund(first)) in INSTRUCTION_VERBS:
+        thing = None if task_of(parent, phrasing) else phrasing.topic(parent)
+        return (
+            f"{verb} {phrasing.definite(thing)}"
+            if thing and phrasing.is_thing(thing) and not lexicon.is_among(thing, lexicon.EMPTY_WORDS)
+            else None
+        )
+    if parent.lower() in INSTRUCTION_VERBS and has_steps and (thing := phrasing.topic(own)):
+        return f"{parent.lower()} {_object(thing.split(), phrasing)}"
+    task = task_of(parent, phrasing)
+    if task and rest and first in ("via", "in", "with", "from", "through", "on", "by"):
+        return f"{task} {phrasing.cased(own)}"
+    return task if has_steps and not phrasing.topic(own) else None
 
 
 def _verbs(words: list[str]) -> tuple[list[str], list[str]]:

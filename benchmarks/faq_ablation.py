@@ -1,0 +1,69 @@
+"""The FAQ of a gold file's manuals with each stage switched off in turn, as a Markdown table.
+
+It runs the workers' code in one process, and asks retrieval each distinct question once.
+
+python benchmarks/faq_ablation.py GOLD.jsonl --store STORE
+"""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+from faq_coverage import covered, read_lines
+
+from manualqa.question_writing.exports import gold_row, items_of
+from manualqa.schemas.faq import STAGES, FaqSettings
+from manualqa.schemas.settings import RuntimeOptions
+from manualqa.store.store import Store
+from manualqa.workers.faq_checker import Checker
+from manualqa.workers.faq_proposer import Proposer
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("gold", type=Path)
+    parser.add_argument("--store", required=True)
+    arguments = parser.parse_args()
+    gold, store = read_lines(arguments.gold), Store.existing(arguments.store)
+    snapshot = store.snapshot(None)
+    segments = {row["manual"]: snapshot.segments[row["manual"]] for row in gold}
+    pages = sum(segment.pages for segment in segments.values())
+    proposals, checked = {}, {}
+
+    def rows_of(name: str, settings: FaqSettings) -> list[dict]:
+        # The later stages leave the proposals as they are, and the check's own verdict is always wanted.
+        early = FaqSettings(tuple(set(settings.without) - {"context", "merging", "check"}))
+        if (name, early) not in proposals:
+            proposals[name, early] = Proposer(store.url).propose(segments[name].regions_file, early)
+        checking = FaqSettings(tuple(set(settings.without) - {"check"}))
+        checker = Checker(store.url, snapshot.number, RuntimeOptions(), checking)
+        drafts = checker.shortlist(name, proposals[name, early])
+        keys = [(name, replace(draft, usefulness=0, is_vague=False)) for draft in drafts]
+        new = {key: draft for key, draft in zip(keys, drafts, strict=True) if key not in checked}
+        checked.update(zip(new, checker.check(name, list(new.values()), 0, 1), strict=True))
+        entries = list({checked[key]["question"]: checked[key] for key in reversed(keys)}.values())
+        vague = {draft.question for draft in drafts if draft.is_vague}
+        return [
+            gold_row(item) | {"vague": item.entry["question"] in vague}
+            for item in items_of(name, entries, None)
+        ]
+
+    print(
+        "| without | published | a page | coverage | return to source | no subject |\n" + "| --- " * 6 + "|"
+    )
+    for stage in (None, *STAGES):
+        settings = FaqSettings((stage,) if stage else ())
+        rows = [row for name in sorted(segments) for row in rows_of(name, settings)]
+        published = [row for row in rows if row["published"] or stage == "check"]
+        found = covered(gold, published)
+        returned = sum(row["round_trip"] for row in rows) / len(rows)
+        vague = sum(row["vague"] for row in published) / len(published)
+        print(
+            f"| {stage or 'nothing'} | {len(published):,} | {len(published) / pages:.2f} "
+            f"| {sum(found) / len(found):.1%} | {returned:.1%} | {vague:.1%} |",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main()

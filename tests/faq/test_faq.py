@@ -1,0 +1,105 @@
+"""The whole command, on real Ray and the example manuals."""
+
+import csv
+import json
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from manualqa.pipelines.faq import faq
+from manualqa.question_writing import english
+from manualqa.questions.reading import read_gold
+from manualqa.schemas.errors import ManualQAError
+from manualqa.schemas.faq import FaqSettings
+from manualqa.schemas.questions import Columns
+from manualqa.schemas.settings import RuntimeOptions
+from manualqa.store.store import Store
+from manualqa.workers.cluster import Cluster
+from manualqa.workers.faq_checker import Checker
+from manualqa.workers.faq_proposer import Proposer
+
+
+def lines(path):
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+@pytest.fixture(scope="module")
+def written(example_store, tmp_path_factory):
+    out = tmp_path_factory.mktemp("faq") / "out"
+    return out, faq(example_store, out)
+
+
+@pytest.fixture
+def copy(written, tmp_path):
+    return shutil.copytree(written[0], tmp_path / "out")
+
+
+def test_published_questions_have_answers_crops_and_a_spreadsheet_row(written):
+    out, summary = written
+    questions, answers = lines(out / "questions.jsonl"), lines(out / "answers.jsonl")
+    assert (summary["computed"], summary["failures"], summary["without_questions"]) == (3, [], [])
+    assert {"steps", "symptom", "specification", "part", "purpose"} <= summary["rules"].keys()
+    assert [a["id"] for a in answers] == [q["id"] for q in questions if q["round_trip"]]
+    assert len(answers) == summary["published"] == len(questions) - summary["failed_round_trip"]
+    assert all(a["text"] and (out / r["image"]).exists() for a in answers for r in a["regions"])
+    with (out / "faq.csv").open(encoding="utf-8-sig", newline="") as table:
+        assert [row["question"] for row in csv.DictReader(table)] == [a["question"] for a in answers]
+    assert answers[0]["question"] in (out / "report.html").read_text(encoding="utf-8")
+
+
+def test_questions_are_a_gold_file_with_figures(written):
+    gold = read_gold("questions.jsonl", (written[0] / "questions.jsonl").read_bytes(), Columns())
+    assert len({row.question.id for row in gold}) == written[1]["questions"]
+    assert all(row.answer and row.pages and row.regions for row in gold)
+    parts = [row for row in gold if row.columns["rule"] == "part"]
+    assert all({r.label for r in row.regions} & {"illustration", "product_image", "graphic"} for row in parts)
+
+
+def test_retrieval_returns_to_a_published_source_and_not_to_another(written, example_store):
+    store = Store(str(example_store))
+    snapshot = store.snapshot(None)
+    checker = Checker(store.url, snapshot.number, RuntimeOptions(), FaqSettings())
+    drafts = Proposer(store.url).propose(snapshot.segments["tarnwick_rm300"].regions_file, FaqSettings())
+    right = next(draft for draft in drafts if draft.rule == "steps")
+    wrong = replace(right, sources=next(draft for draft in drafts if draft.rule == "specification").sources)
+    assert [e["round_trip"] for e in checker.check("tarnwick_rm300", [right, wrong], 0, 1)] == [True, False]
+
+
+def test_a_second_run_and_a_smaller_limit_start_no_work(written, copy, example_store, monkeypatch):
+    monkeypatch.delattr(Cluster, "start")
+    again = faq(example_store, copy)
+    assert (again["computed"], again["reused"], again["changes"]) == (0, 3, 0)
+    assert (copy / "answers.jsonl").read_bytes() == (written[0] / "answers.jsonl").read_bytes()
+
+    assert faq(example_store, copy, per_manual=4)["published"] == 12
+    rows = [
+        row for row in lines(copy / "questions.jsonl") if row["manual"] == "ovelune_p2" and row["round_trip"]
+    ]
+    assert [row["published"] for row in rows] == [True] * 4 + [False] * (len(rows) - 4)
+    assert rows == sorted(rows, key=lambda row: -row["usefulness"])
+    cited = {region["image"] for answer in lines(copy / "answers.jsonl") for region in answer["regions"]}
+    assert {f"images/{file.name}" for file in (copy / "images").iterdir()} == cited
+
+
+def test_only_what_is_missing_is_done_again(written, copy, example_store):
+    faq(example_store, copy, manual="kitchen|ovelune_p2")
+    lost = next((copy / "images").iterdir())
+    lost.unlink()
+    summary = faq(example_store, copy)
+    assert (summary["computed"], summary["reused"]) == (1, 2)
+    assert lost.exists()
+    assert (copy / "questions.jsonl").read_bytes() == (written[0] / "questions.jsonl").read_bytes()
+
+
+def test_without_the_check_everything_is_published_unflagged(example_store, tmp_path):
+    summary = faq(example_store, tmp_path, manual="ovelune_p2", without=["check,roles"], per_manual=1000)
+    assert summary["published"] == summary["questions"] > 0
+    assert {row["round_trip"] for row in lines(tmp_path / "questions.jsonl")} == {None}
+
+
+def test_a_missing_english_model_is_one_line_before_any_work(tmp_path, monkeypatch):
+    monkeypatch.setattr(english, "MODEL", "en_core_web_absent")
+    with pytest.raises(ManualQAError, match=r"^[^\n]*python -m spacy download en_core_web_absent$"):
+        faq(tmp_path / "store", tmp_path / "out")
+    assert not list(tmp_path.iterdir())
