@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pymupdf
+import pymupdf4llm
 
 from manualqa.layout.geometry import area, grown, holds_centre, intersection, union
 from manualqa.layout.manual import assemble
@@ -44,9 +45,13 @@ def ours(regions: list[Region]) -> list[Found]:
 
 
 def models(page: pymupdf.Page) -> list[Found]:
-    page.get_layout()
+    """Through pymupdf4llm, since the bare model labels only text and leaves pictures to that layer."""
+    (parsed,) = json.loads(pymupdf4llm.to_json(page.parent, pages=[page.number], use_ocr=False))["pages"]
     kinds = {"picture": "figure", "table": "table"}
-    return [Found(kinds.get(name, "text"), tuple(box)) for *box, name in page.layout_information]
+    return [
+        Found(kinds.get(box["boxclass"], "text"), (box["x0"], box["y0"], box["x1"], box["y1"]))
+        for box in parsed["boxes"]
+    ]
 
 
 def letters(text: str) -> str:
@@ -124,7 +129,8 @@ def main() -> None:
     boxes: dict[str, Counter[tuple[str, bool]]] = defaultdict(Counter)
     words: dict[str, Counter[str]] = defaultdict(Counter)
     for path in sorted((arguments.shared / "manuals").glob("*.pdf")):
-        with open_pdf(path) as document:
+        # The model gets a copy of its own, since it may rewrite the pages that it reads.
+        with open_pdf(path) as document, open_pdf(path) as copy:
             numbers = range(1, document.page_count + 1)
             regions = assemble([read_page(document, number) for number in numbers], read_outline(document))
             body = body_words(document)
@@ -132,7 +138,7 @@ def main() -> None:
                 results = {"manualqa": ours([region for region in regions if region.page == number])}
                 sampled, targets = number % MODEL_PAGE_STEP == 0, sorted(gold[path.stem, number])
                 if (sampled or targets) and not arguments.no_model:
-                    results["layout model"] = models(document[number - 1])
+                    results["layout model"] = models(copy[number - 1])
                 for name, found in results.items():
                     report = arguments.misses and name == "manualqa"
                     for kind, box in targets:

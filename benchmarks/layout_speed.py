@@ -18,6 +18,7 @@ from unittest import mock
 import onnxruntime
 
 from manualqa.layout.crops import PageRenderer
+from manualqa.layout.language import question_language
 from manualqa.layout.manual import assemble
 from manualqa.layout.page import read_page
 from manualqa.layout.pdf import open_pdf, read_outline
@@ -93,16 +94,18 @@ def main() -> None:
     paths = list(filter(is_born_digital, sorted((parser.parse_args().shared / "manuals").glob("*.pdf"))))
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    # Loading the layout model and the language identifier is not timed.
     use_one_model_thread()
     with open_pdf(paths[0]) as document:
-        document[0].get_layout()  # loading the model is not timed
+        document[0].get_layout()
+    question_language("", ["de", "fr"])
     clock = Clock()
     for path in paths:
         measure(path, clock)
 
     model = clock.rate("model")
     print(f"{len(paths)} born-digital manuals")
-    for name, tasks in (("pages with a text layer", ["text"]), ("all pages, OCR included", ["text", "ocr"])):
+    for name, tasks in (("pages that need no OCR", ["text"]), ("all pages, OCR included", ["text", "ocr"])):
         rate, pages = clock.rate(*tasks), sum(clock.counts[task] for task in tasks)
         print(f"{name:26}{rate:8.1f} pages/s over {pages} pages, {rate / model:.1f} times the layout model")
     print(f"{'layout model':26}{model:8.1f} pages/s over {clock.counts['model']} pages")

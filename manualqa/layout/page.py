@@ -1,5 +1,9 @@
 """One page, read without reference to any other."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import pymupdf
 
 from manualqa.layout.drafts import PageDraft
@@ -21,6 +25,19 @@ from manualqa.layout.source.lines import body_size
 __all__ = ["PageDraft", "read_page"]
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A page makes thousands of short-lived objects, and scanning them costs a tenth of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def read_page(document: pymupdf.Document, number: int) -> PageDraft:
     with opened_page(document, number) as page:
         frame, lines, marks, used_ocr = read_content(page)

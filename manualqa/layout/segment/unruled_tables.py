@@ -42,6 +42,8 @@ def find_unruled_tables(lines: list[Line], obstacles: list[Box]) -> tuple[list[T
 
 
 def _scan(lines: list[Line], accepts: Callable[[list[_Row]], bool]) -> tuple[list[Table], list[Line]]:
+    if all(len(row) == 1 for row in printed_rows(lines)):
+        return [], lines
     tables, rest, start = [], [], 0
     while start < len(lines):
         rows: list[_Row] = []

@@ -1,10 +1,8 @@
 """The text that a page's content stream draws."""
 
-import gc
 import re
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import lru_cache
 from operator import itemgetter
 from typing import Any
@@ -35,19 +33,6 @@ _WEIGHTS = (
 )
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A dictionary for each character sets off full collections, which cost a tenth of the whole parse."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_collector_paused()
 def read_text_layer(page: pymupdf.Page) -> tuple[list[Line], list[Line]]:
     """The lines that are painted, and those that are transparent, as a scan's recognised text is."""
     painted: list[Line] = []

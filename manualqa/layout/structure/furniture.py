@@ -13,6 +13,7 @@ from manualqa.layout.geometry import centre_x, centre_y, distance, height, width
 from manualqa.layout.markers import opening_alert
 from manualqa.layout.sentences import comparable, count_words, ends_sentence, without_icons
 from manualqa.layout.structure.headings import is_display_type, stands_out
+from manualqa.layout.structure.running_titles import chapter_openings, repeated_title
 
 # Shares of the page's height and width.
 BAND_SHARE = 0.13
@@ -23,7 +24,6 @@ MIN_REPEATS = 3
 # A slot holds furniture if this share of what is printed there repeats, on this share of the pages.
 REPEATING_SHARE = 0.5
 PAGES_SHARE = 0.2
-WHOLE_MANUAL_SHARE = 0.75
 # A tab stands at least this far from the text.
 TAB_GAP_POINTS = 12.0
 
@@ -32,7 +32,6 @@ _PAGE_NUMBER = re.compile(
     r"(?:\d{1,4}|[ivx]{1,5})(?:\s?(?:/|of)\s?\d+)?\W*"
 )
 _NUMBER = re.compile(r"\d{1,4}")
-_CONTINUED = re.compile(r"\W+cont(?:inued|'d|\.)\W*$", re.IGNORECASE)
 
 
 class _Side(Enum):
@@ -57,7 +56,6 @@ class _Candidate(NamedTuple):
 
 def without_furniture(drafts: Sequence[PageDraft], body: Style) -> list[PageDraft]:
     slots: dict[_Slot, list[_Candidate]] = defaultdict(list)
-    first_printed: dict[str, int] = {}
     for draft in drafts:
         for block in draft.blocks:
             if isinstance(block, Paragraph | Figure) and (slot := _slot(block, draft)):
@@ -71,35 +69,15 @@ def without_furniture(drafts: Sequence[PageDraft], body: Style) -> list[PageDraf
             dropped.add(id(block))
             if slot.side is _Side.TOP and isinstance(block, Paragraph) and stands_out(block.style, body):
                 titles.append((draft, block))
-    for draft in drafts:
-        for block in draft.blocks:
-            if isinstance(block, Paragraph) and id(block) not in dropped and stands_out(block.style, body):
-                name = "" if block.text[-1].isdigit() else _letters(block.text)  # not a line of the contents
-                first_printed.setdefault(name, draft.number)
+    openings = list(chapter_openings(titles, drafts, dropped, body))
     for before, draft in pairwise(drafts):
-        dropped.update(map(id, _repeated_title(before, draft, dropped, body)))
-    openings = _chapter_openings(titles, first_printed, len(drafts), body)
+        dropped.update(map(id, repeated_title(before, draft, dropped, body)))
     kept: dict[int, Block] = {id(title): replace(title, opens_chapter=True) for title in openings}
     dropped -= kept.keys()
     return [
         replace(draft, blocks=tuple(kept.get(id(b), b) for b in draft.blocks if id(b) not in dropped))
         for draft in drafts
     ]
-
-
-def _repeated_title(before: PageDraft, draft: PageDraft, dropped: set[int], body: Style) -> list[Block]:
-    """The title that a section of two or three pages prints again at the top of the next one."""
-    title = next((block for block in draft.blocks if id(block) not in dropped), None)
-    if not isinstance(title, Paragraph) or not stands_out(title.style, body) or opening_alert(title.text):
-        return []
-    level = (
-        block
-        for block in before.blocks
-        if isinstance(block, Paragraph) and abs(block.box[1] - title.box[1]) < 1
-    )
-    return (
-        [title] if _CONTINUED.search(title.text) or any(block.text == title.text for block in level) else []
-    )
 
 
 def _slot(block: Paragraph | Figure, draft: PageDraft) -> _Slot | None:
@@ -187,28 +165,3 @@ def _is_outermost(candidate: _Candidate) -> bool:
     if candidate.slot.side is _Side.BOTTOM:
         return sum(other[1] > box[3] for other in others) <= 1  # a printer's slug may be lower still
     return all(distance(other, box) > TAB_GAP_POINTS for other in others)
-
-
-def _chapter_openings(
-    titles: list[tuple[PageDraft, Paragraph]], first_printed: dict[str, int], pages: int, body: Style
-) -> Iterator[Paragraph]:
-    """A running header set as a title is its chapter's only heading, unless the text has its own."""
-    counts = Counter(comparable(block.text) for _, block in titles)
-    pages_with: dict[str, set[int]] = defaultdict(set)
-    for draft, block in titles:
-        pages_with[_letters(block.text)].add(draft.number)
-    for draft, block in titles:
-        name = _letters(block.text)
-        is_product_name = max(pages_with[name]) - min(pages_with[name]) >= max(
-            1, WHOLE_MANUAL_SHARE * (pages - 1)
-        )
-        # "Chapter 2" on page 2 looks like a line with a page number in it, but no running line is so large.
-        is_one_off = counts[comparable(block.text)] == 1 and is_display_type(block.style, body)
-        is_new = pages_with[name].isdisjoint((draft.number - 1, draft.number - 2))
-        is_only_title = first_printed.get(name, draft.number + 1) > draft.number
-        if name and is_only_title and (is_one_off or (is_new and not is_product_name)):
-            yield block
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalpha, comparable(text)))
