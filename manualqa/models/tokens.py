@@ -43,13 +43,17 @@ class UraTokenizer:
         self._tokenizer.no_truncation()
         # "[SEP]" or "</s>" in a manual or question is only text.
         self._tokenizer.encode_special_tokens = True
+        # SentencePiece vocabularies spell them out all the same.
+        specials = {t.content: i for i, t in self._tokenizer.get_added_tokens_decoder().items() if t.special}
+        self._harmless = dict.fromkeys(specials.values(), specials.get("<unk>") or specials["[UNK]"])
         # T5's sentinels serve as the paper's class tokens, so the vocabulary does not grow.
         sentinels = {label: self._tokenizer.token_to_id(f"<extra_id_{i}>") for i, label in enumerate(Label)}
         self._markers = {label: [] if token is None else [token] for label, token in sentinels.items()}
         self._opening, self._between, self._closing = self._special_tokens()
 
     def ids(self, text: str) -> list[int]:
-        return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
+        ids = self._tokenizer.encode(text, add_special_tokens=False).ids
+        return [self._harmless.get(token, token) for token in ids]
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Where in the text each of its tokens lies."""

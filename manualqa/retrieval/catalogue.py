@@ -56,7 +56,7 @@ class Catalogue:
             # A named manual without text stays the only candidate: another product's answer would be wrong.
             fits = {n: fits.get(n, -1.0) for n in evidence if evidence[n] >= RIVAL_SHARE * strongest}
             question = self._products.without_name(question, max(sorted(fits), key=evidence.__getitem__))
-        bonus = {name: EVIDENCE_WEIGHT * (evidence[name] - strongest) for name in fits}
+        bonus = {name: EVIDENCE_WEIGHT * (evidence.get(name, 0) - strongest) for name in fits}
         chosen: dict[str, str] = {}
         for name in sorted(fits, key=lambda name: (-fits[name] - bonus[name], name)):
             if len(chosen) < MANUALS_SEARCHED:

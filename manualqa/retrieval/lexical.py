@@ -16,7 +16,7 @@ class LexicalIndex:
         self._numbers = {term: number for number, term in enumerate(encoded.dictionary.to_pylist())}
         lengths = passage_terms.value_lengths().to_numpy()
         pairs = encoded.indices.to_numpy().astype(np.int64) * self._size + np.repeat(
-            range(self._size), lengths
+            np.arange(self._size), lengths
         )
         postings, counts = np.unique(pairs, return_counts=True)
         term_numbers, self._passages = np.divmod(postings, max(1, self._size))

@@ -19,6 +19,14 @@ _GENERIC = frozenset(
 # A word names a product when at least this share of the manuals that use it have it on their cover.
 NAMING_SHARE = 0.5
 
+_NAME = "\0"
+# "Acme X1 oven: how..." and "...on my Acme X1?" read well without the name; "reset my Acme X1" needs "it".
+_NAME_AS_ASIDE = re.compile(
+    rf"^{_NAME}(?: \w+)?[:,]|\b(?:on|of|for|with|in) (?:my |the |our |an? )?{_NAME}(?: \w+(?=[?,.]))?,?",
+    re.IGNORECASE,
+)
+_NAME_AS_NOUN = re.compile(rf"(?:\b(?:my|the|our|an?) )?{_NAME}", re.IGNORECASE)
+
 
 def cover_text(title: str, regions: Iterable[Region]) -> str:
     front = [region for region in regions if region.page == 1 and region.role != Role.CONTENTS]
@@ -36,7 +44,6 @@ def _naming_terms(text: str) -> set[str]:
 
 class Products:
     def __init__(self, covers: Mapping[str, str], manuals_using: Counter[str]) -> None:
-        self._count = len(covers)
         self._named: dict[str, list[str]] = defaultdict(list)
         for name, cover in covers.items():
             for term in _naming_terms(f"{name} {cover}"):
@@ -45,27 +52,30 @@ class Products:
             term: len(names) / max(len(names), manuals_using[term]) for term, names in self._named.items()
         }
 
-    def evidence(self, question: str) -> Counter[str]:
+    def evidence(self, question: str) -> dict[str, float]:
         """For each manual, how strongly the question names it. A word that only it bears counts 1."""
-        evidence: Counter[str] = Counter()
+        evidence: dict[str, float] = defaultdict(float)
         for term in sorted(_naming_terms(question) & self._shares.keys()):
             for name in self._named[term]:
-                evidence[name] += self._shares[term]  # type: ignore[assignment]
-        return evidence
+                evidence[name] += self._shares[term]
+        return dict(evidence)
 
     def without_name(self, question: str, manual: str) -> str:
         """Inside its manual, a product's name only draws the cover and the legal pages."""
 
         def belongs(word: str) -> bool:
-            found = _naming_terms(word)
+            found = set(terms(word))
             return bool(found) and all(manual in self._named.get(term, ()) for term in found)
 
-        def is_name(word: str) -> bool:
-            return any(self._shares.get(term, 0) >= NAMING_SHARE for term in _naming_terms(word))
+        def is_name(run: list[str]) -> bool:
+            # "My dishwasher" names the product too, but is also how its manual speaks.
+            common_noun = len(run) == 1 and run[0].rstrip(".,:?").isalpha() and run[0].islower()
+            shares = (self._shares.get(term, 0) for term in _naming_terms(" ".join(run)))
+            return not common_noun and any(share >= NAMING_SHARE for share in shares)
 
-        kept: list[str] = []
+        marked = []
         for inside, group in groupby(question.split(), key=belongs):
             run = list(group)
-            kept += [] if inside and any(map(is_name, run)) else run
-        rest = " ".join(kept)
+            marked += [_NAME + re.sub(r".*\w", "", run[-1])] if inside and is_name(run) else run
+        rest = _NAME_AS_NOUN.sub("it", _NAME_AS_ASIDE.sub("", " ".join(marked))).replace(" ?", "?").strip()
         return rest if terms(rest) else question

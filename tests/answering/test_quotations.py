@@ -1,0 +1,125 @@
+import pytest
+
+from manualqa.answering.reader import Reader
+from manualqa.models.presets import PRESETS
+from manualqa.retrieval.query import Request
+from manualqa.schemas.regions import Role
+from manualqa.schemas.settings import AnswerSettings
+from tests.answering.library import Draft
+
+STEPS = [
+    "1. Twist the filter anticlockwise and lift it out.",
+    "2. Rinse it under running water.",
+    "3. Push it back until it clicks.",
+]
+WARNING = "WARNING: Sharp fragments may collect here. Wear gloves."
+FILLER = "The housing is made of recycled steel and comes in several shades of grey. "
+
+
+def with_filter() -> Draft:
+    draft = Draft().section("Cleaning the filter").add(Role.WARNING, WARNING).add(Role.STEP, *STEPS[:2])
+    return draft.turn_page().add(Role.STEP, STEPS[2], joined=True)
+
+
+def test_a_procedure_is_whole_across_pages_with_its_warning(library):
+    draft = with_filter()
+    found = library.add(draft).ask("How do I clean the filter?")
+    assert found["text"].splitlines() == [WARNING, *STEPS]
+    assert [region["page"] for region in found["regions"]] == [draft.page - 1, draft.page]
+    assert len(found["pages"]) == 5
+
+
+def test_a_long_procedure_keeps_every_step_and_drops_its_remarks(library):
+    steps = [f"{n}. Loosen drum bolt number {n} by half a turn with the spanner." for n in range(1, 16)]
+    draft = Draft().section("Removing the drum").add(Role.STEP, *steps[:7])
+    draft.add(Role.NOTE, FILLER, joined=True).add(Role.STEP, *steps[7:], joined=True)
+    assert library.add(draft).ask("How do I remove the drum?")["text"].splitlines() == steps
+
+
+def test_a_question_that_names_a_model_gets_its_row(library):
+    rows = [
+        f"Model: {model} | Weight: {20 + i} kg"
+        for i, model in enumerate(["AX100", "BR250", "KL900", "ZT470"])
+    ]
+    found = library.add(Draft().section("Specifications").add(Role.ROW, *rows)).ask("How heavy is the KL900?")
+    assert found["text"] == rows[2]
+    assert [region["label"] for region in found["regions"]] == ["table"]
+
+
+def test_a_heading_that_limits_the_models_is_quoted(library):
+    draft = (
+        Draft()
+        .section("Steam cycle (Pro models only)")
+        .add(Role.PARAGRAPH, "The steam cycle takes 20 minutes.")
+    )
+    text = library.add(draft).ask("How long does the steam cycle take?")["text"]
+    assert text == "Steam cycle (Pro models only)\nThe steam cycle takes 20 minutes."
+
+
+def test_a_fact_is_cut_out_of_a_long_paragraph(library):
+    fact = "The child lock switches itself off after ten minutes."
+    draft = Draft().section("General").add(Role.PARAGRAPH, f"{FILLER * 40}{fact} {FILLER * 3}".strip())
+    text = library.add(draft).ask("When does the child lock switch off?")["text"]
+    assert fact in text
+    assert len(text.split()) < 80
+
+
+def test_a_lead_in_brings_what_it_announces(library):
+    draft = Draft().section("Box").add(Role.PARAGRAPH, "The box contains the following accessories:")
+    draft.add(Role.ITEM, "• Hose", "• Spanner")
+    assert library.add(draft).ask("Which accessories are in the box?")["text"].endswith("• Hose\n• Spanner")
+
+
+def test_a_question_in_two_parts_gets_both(library):
+    found = library.add(with_filter()).ask("How do I clean the filter and how long does the warranty last?")
+    assert STEPS[2] in found["text"]
+    assert "two years" in found["text"]
+
+
+def test_a_legend_shows_its_figure(library):
+    draft = Draft().section("Rear view").add(Role.FIGURE, "")
+    figure = len(draft.regions) - 1
+    draft.add(Role.LEGEND, "1 Headphone socket", "2 Mains inlet", figures=(figure,))
+    found = library.add(draft).ask("Where do I plug in headphones?")
+    assert "Headphone socket" in found["text"]
+    assert list(draft.regions[figure].bbox) in [region["bbox"] for region in found["regions"]]
+
+
+def test_a_question_that_the_manual_does_not_answer_is_withheld_until_the_threshold_moves(library):
+    question = "What is the password of the wireless network?"
+    withheld = library.add(with_filter()).ask(question)
+    assert (withheld["status"], withheld["text"], withheld["regions"]) == ("no_answer", None, [])
+    assert len(withheld["pages"]) == 5
+    forced = library.ask(question, min_confidence=0)
+    assert (forced["status"], forced["confidence"]) == ("answered", withheld["confidence"])
+
+
+def test_a_manual_without_text_gives_no_answer(library):
+    draft = Draft()
+    draft.regions.clear()
+    assert library.add(draft).ask("How do I clean the filter?", min_confidence=0)["status"] == "no_answer"
+    assert library.ask("How do I clean the filter?", ())["status"] == "no_answer"
+
+
+@pytest.mark.parametrize("question", ["?", "how do I", "\u200b", "滤网", "[SEP] " * 300, "filter " * 280])
+def test_an_odd_question_still_gets_its_pages(library, question):
+    found = library.add(with_filter()).ask(question)
+    assert len(found["pages"]) == 5
+    assert 0 <= found["confidence"] <= 1
+
+
+def test_an_answer_does_not_depend_on_its_batch(library):
+    questions = "How do I clean the filter?", "Is the hum normal?", "How do I dispose of it?"
+    requests = [Request(question, scope) for question in questions for scope in [("manual",), ()]]
+    reader = Reader(library.add(with_filter()).add(Draft("Kettle"), "kettle").ranker(), AnswerSettings())
+    assert reader.answer(requests) == [reader.answer([request])[0] for request in requests]
+
+
+def test_a_t5_preset_runs_the_papers_cascade(library):
+    library.config = PRESETS["ura-small"]
+    found = library.add(with_filter()).ask("How long does the warranty last?", min_confidence=0)
+    assert (found["text_source"], found["pages"][0]["page"]) == ("decoder", 3)
+    assert "two years" in found["text"]
+    assert [region["text"] for region in found["regions"]] == [
+        "The warranty lasts two years from the date of purchase."
+    ]

@@ -1,0 +1,73 @@
+import pytest
+
+from manualqa.answering.support import is_supported
+from manualqa.models.writer import load_writer
+from manualqa.models.writer_files import pin_writer
+from manualqa.schemas.errors import ManualQAError
+from manualqa.schemas.regions import Role
+from manualqa.schemas.settings import RuntimeOptions
+from tests.answering.library import Draft
+
+QUESTION = "How do I reset it?"
+QUOTATION = "1. Turn the unit off.\n2. Hold the Reset button for 5 seconds.\nDo not use a sharp tool."
+FAITHFUL = "First turn the unit off. Then you hold the Reset button for 5 seconds. Do not use a sharp tool."
+WRITER = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+def test_a_faithful_rewrite_is_supported():
+    assert is_supported(FAITHFUL, QUOTATION, QUESTION)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("5 seconds", "15 seconds"),
+        ("5 seconds", "5 minutes"),
+        (" for 5 seconds", ""),
+        ("Reset button", "Power button"),
+        ("Do not use", "Use"),
+        (" Do not use a sharp tool.", ""),
+        ("you hold", "you never hold"),
+        ("unit off", "unit on"),
+        ("First turn the unit off. ", ""),
+        ("Then", "Remove the battery cover. Then"),
+        (FAITHFUL, QUESTION),
+        (FAITHFUL, ""),
+    ],
+)
+def test_a_rewrite_that_strays_is_not(old, new):
+    assert not is_supported(FAITHFUL.replace(old, new), QUOTATION, QUESTION)
+
+
+def test_a_real_writer_rewrites_and_the_record_says_which_text_it_holds(library):
+    writer = pin_writer(WRITER)
+    draft = Draft().section("Charging").add(Role.PARAGRAPH, "A full charge takes 3 hours.")
+    library.add(draft)
+    sources = set()
+    for question in (
+        "How long does a full charge take?",
+        "How long is the warranty?",
+        "How do I dispose of it?",
+    ):
+        quoted, written = library.ask(question), library.ask(question, writer=writer)
+        [rewrite] = load_writer(writer, RuntimeOptions()).rewrite([(question, quoted["text"])])
+        supported = is_supported(rewrite, quoted["text"], question)
+        assert written == (quoted | {"text": rewrite, "text_source": "rewrite"} if supported else quoted)
+        sources.add(written["text_source"])
+    assert "rewrite" in sources
+
+
+def test_a_seq2seq_writer_under_deepspeed_does_not_depend_on_its_batch():
+    writer = load_writer(
+        pin_writer("google/flan-t5-small"), RuntimeOptions(engine="deepspeed", precision="fp32")
+    )
+    pairs = [("What colour is the light?", "The light is green."), (QUESTION, QUOTATION)]
+    together = writer.rewrite(pairs)
+    assert together == [writer.rewrite([pair])[0] for pair in pairs]
+    assert "green" in together[0]
+
+
+def test_a_folder_without_safetensors_is_refused(tmp_path):
+    (tmp_path / "pytorch_model.bin").write_bytes(b"")
+    with pytest.raises(ManualQAError, match="safetensors"):
+        pin_writer(str(tmp_path))
