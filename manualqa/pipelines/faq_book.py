@@ -76,15 +76,29 @@ class Book:
         self._cluster.share(f"{self._store.url}/{MARKER}", self._out.marker_url)
         options = self._cluster.start(self._snapshot.model)
 
+        checker = Worker(
+            "faq_checker",
+            "Checker",
+            (self._store.url, self._snapshot.number, options, self._settings),
+            runs_model=True,
+        )
+
         def work(names: list[str]) -> Job[None]:
             [name] = names
             if self._keys[name] not in self._known:
-                yield from self._write(name, options)
-            yield from self._draw(self._undrawn(name, drawn), answers, options)
+                yield from self._write(name, checker)
+            elif name not in pending:
+                # A finished manual is asked for as a witness, so it must try the model and the store.
+                yield [Call(checker, "shortlist", (name, []))]
+            if name in pending:
+                yield from self._draw(self._undrawn(name, drawn), answers, options)
+                pending.discard(name)
 
+        pending = set(wanted)
+        witness = next((name for name in self._keys if name not in pending), None)
         # Longest first, so that none is left to finish alone.
         wanted.sort(key=lambda name: -self._snapshot.segments[name].pages)
-        self.errors = isolate_failures(self._cluster, [[name] for name in wanted], work, None)
+        self.errors = isolate_failures(self._cluster, [[name] for name in wanted], work, witness)
 
     def drop_outdated(self) -> None:
         self._journal.keep_only(self._keys.values())
@@ -92,12 +106,9 @@ class Book:
     def _undrawn(self, name: str, drawn: set[str]) -> list[Item]:
         return [item for item in self.items([name]) if item.published and self.answer_key(item) not in drawn]
 
-    def _write(self, name: str, options: RuntimeOptions) -> Job[None]:
-        url, segment, key = self._store.url, self._snapshot.segments[name], self._keys[name]
-        proposer = Worker("faq_proposer", "Proposer", (url,))
-        checker = Worker(
-            "faq_checker", "Checker", (url, self._snapshot.number, options, self._settings), True
-        )
+    def _write(self, name: str, checker: Worker) -> Job[None]:
+        segment, key = self._snapshot.segments[name], self._keys[name]
+        proposer = Worker("faq_proposer", "Proposer", (self._store.url,))
         shards = math.ceil(segment.pages / PAGES_PER_CHECK)
 
         [drafts] = yield [Call(proposer, "propose", (segment.regions_file, self._settings), keep_remote=True)]

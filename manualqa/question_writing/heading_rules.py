@@ -27,7 +27,7 @@ _EXPLAINS = re.compile(
     r"(?i)(?:this (?:function|feature|option)|allows|lets|enables|sets|adjusts|displays|set the \w+ to)\b"
 )
 _ACTIVITY = re.compile(
-    r"(?i)(?:ing|tion|ment|ance|storage|recovery|reset|test|check|scan|update|setup|care)$"
+    r"(?i)(?:ing|tion|ment|ance|flight|storage|recovery|reset|test|check|scan|update|setup|care)$"
 )
 _UPKEEP = re.compile(r"(?i)maint|clean|care")
 

@@ -7,7 +7,7 @@ def word_set(text: str) -> frozenset[str]:
 
 # A phrase that opens with one of these is an instruction, whatever follows.
 PLAIN_VERBS = word_set(
-    """activate add adjust allow apply assemble assign attach avoid bind browse calibrate cancel choose
+    """activate add adjust allow apply assemble assign attach avoid bind browse calibrate cancel check choose
     configure confirm connect create customise customize deactivate delete descale detach determine disable
     disassemble disconnect dispose edit eject enable enlarge ensure enter erase fasten find get hide identify
     improve initialize insert inspect install keep listen locate loosen lubricate maintain make manage modify

@@ -72,7 +72,9 @@ def do(phrase: str) -> str:
 
 
 def _is_many(phrase: str) -> bool:
-    return lexicon.is_plural(lexicon.head_of(phrase)) or " and " in phrase.split(" of ")[0]
+    return lexicon.is_plural(lexicon.head_of(phrase)) or bool(
+        re.search(" (?:and|&) ", phrase.split(" of ")[0])
+    )
 
 
 def _is_nominal(words: list[str]) -> bool:
@@ -92,7 +94,8 @@ def _is_nominal(words: list[str]) -> bool:
     )
     is_clause = set(words) & FUNCTION_WORDS - {"the", "of", "and", "or", "for", "your"}
     is_adverb = last in dictionary("adv") and last.endswith(("ly", "oud")) and last not in dictionary("noun")
-    return not (is_verb or has_object or is_cut or is_clause or is_adverb)
+    ends_in_verb = last in lexicon.PLAIN_VERBS and last not in dictionary("noun")
+    return not (is_verb or ends_in_verb or has_object or is_cut or is_clause or is_adverb)
 
 
 class Phrasing:

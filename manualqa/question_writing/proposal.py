@@ -8,7 +8,7 @@ from manualqa.question_writing.label_rules import label_questions
 from manualqa.question_writing.overview_rules import overview_questions
 from manualqa.question_writing.prose import prose_questions
 from manualqa.question_writing.row_rules import row_questions
-from manualqa.question_writing.screening import is_vague, is_well_formed
+from manualqa.question_writing.screening import is_legible, is_vague, is_well_formed
 from manualqa.question_writing.sections import english_sections
 from manualqa.question_writing.topics import is_small_print, topical_terms
 from manualqa.retrieval.words import terms
@@ -37,5 +37,5 @@ def propose(regions: Mapping[int, Region], settings: FaqSettings) -> list[Draft]
             draft, is_vague=draft.is_vague or (draft.rule not in _ABOUT_PRODUCT and is_vague(draft.question))
         )
         for draft in drafts
-        if is_well_formed(draft.question)
+        if is_well_formed(draft.question) and is_legible(" ".join(regions[n].text for n in draft.sources))
     ]

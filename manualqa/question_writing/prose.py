@@ -52,7 +52,11 @@ def prose_questions(sections: Sequence[Section], settings: FaqSettings) -> Itera
             question, rule = asked
             kind: Kind = "procedure" if rule.name in ("wish", "purpose", "manner") else "fact"
             draft = sentence.section.draft(question, rule.name, kind, sentence.sources, rule.usefulness)
-            yield replace(draft, is_vague=leans_on_heading(draft, is_event=rule.name in _EVENT_RULES))
+            # "Press OK to save the list" is written for someone in the middle of a task.
+            is_step = rule.name == "purpose" and frame.roles["purpose"].start > 0
+            yield replace(
+                draft, is_vague=leans_on_heading(draft, is_event=rule.name in _EVENT_RULES or is_step)
+            )
 
 
 def _sentences(section: Section, settings: FaqSettings) -> Iterator[Sentence]:

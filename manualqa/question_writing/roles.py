@@ -64,7 +64,10 @@ class Frame:
         ends = [child.left_edge.i for child in self.predicate.rights if child.dep_ in _ENDS_PREDICATE]
         if without in self.roles and self.roles[without].start >= start:
             ends.append(self.roles[without].start)
-        return _EXAMPLES.split(doc[start : min(ends, default=len(doc))].text)[0].rstrip(" ,.")
+        end = min(ends, default=len(doc))
+        if end < len(doc) and doc[end].tag_ in ("NN", "NNS", "NNP", "VBZ"):
+            return ""  # a noun was taken for the start of a clause, so the phrase would be cut short
+        return _EXAMPLES.split(doc[start:end].text)[0].rstrip(" ,.")
 
     def action(self, without: SemanticRole | None = None) -> str:
         return f"{self.predicate.lemma_.lower()} {self.complement(without)}".strip()

@@ -6,13 +6,13 @@ from manualqa.answering.confidence import confidence
 from manualqa.answering.highlights import highlights
 from manualqa.answering.quotation import quote
 from manualqa.answering.selection import Selection
+from manualqa.question_writing.lexicon import word_set
 from manualqa.retrieval.manual_index import PAGES_REPORTED, ManualIndex
 from manualqa.retrieval.query import Request, encode_queries
 from manualqa.retrieval.ranker import Ranker, Ranking
 from manualqa.schemas.faq import Draft, Entry
-from manualqa.schemas.regions import Role
 
-HEADING_RULES = "asked", "contents", "symptom", "steps", "task", "named_steps", "overview"
+HEADING_RULES = word_set("asked contents steps task named_steps overview table topic feature settings list")
 
 
 def entries_of(drafts: Sequence[Draft], manual: str, ranker: Ranker, check: bool) -> list[Entry]:
@@ -32,9 +32,8 @@ def returns_to_source(draft: Draft, ranking: Ranking) -> bool:
         return False
     best = ranking.hits[0]
     source = best.index.regions[draft.sources[0]]
-    is_whole_section = draft.rule in HEADING_RULES and source.role != Role.ROW
     return not set(best.passage.regions).isdisjoint(draft.sources) or (
-        is_whole_section and best.regions[0].section == source.section
+        draft.rule in HEADING_RULES and best.regions[0].section == source.section
     )
 
 

@@ -156,7 +156,7 @@ def _specification(key: str, value: Cell, group: str, section: Section) -> Asked
     if lexicon.is_among(name, lexicon.ATTRIBUTES):
         if (has_number or is_listed) and (of_owner or name != "type"):
             return Asked(f"What {be(name)} the {name}{of_owner}?", "specification", 0.7, is_vague)
-    elif is_listed and (has_number or phrasing.is_thing(name)) and not re.search("ed$|^model", name):
+    elif is_listed and (has_number or phrasing.is_thing(name)) and not re.search("ed$|^model|/", name):
         wanted = f"specification of the {name}" if lexicon.is_plural(name) else f"{name} specification"
         return Asked(f"What is the {wanted}{of_owner}?", "specification", 0.5)
     return None

@@ -7,19 +7,21 @@ from manualqa.retrieval.words import terms, words
 from manualqa.schemas.faq import Draft
 
 QUESTION_WORDS = range(3, 21)
+MAX_FOREIGN_SHARE = 0.05
 # Terms that say something specific, below which a question from a sentence cannot stand alone.
 MIN_TERMS, MIN_EVENT_TERMS = 2, 4
 
 _PLAIN = re.compile(r"[A-Z][A-Za-z0-9 ,'’‘\"“”/+&%°.()\[\]–-]*\?")
+_FOREIGN = re.compile(r"[\u00a1-\u00ad\u00c0-\u00d6\u00d8-\u024f†‡]")
 _QUOTED = re.compile(r'"[^"]*"')
 # It leans on text or a picture that the reader of a FAQ does not see.
 _LEANS = re.compile(
-    r"(?i)\b(?:it|its|they|them|their|this|these|those|here|above|below|following|such|same|shown|figure|fig"
-    r"|pages?|section|chapter|step \d|again|also|then|however|either|former|latter|others|we|our|us"
-    r"|etc|desired|corresponding|respective|relevant|specified|mentioned|described|do so"
-    r"|the (?:first|second|third|other|selected|current|action|various|different)|specific|certain|actual"
-    rf"|that (?:{'|'.join(sorted(lexicon.GENERIC_NOUNS))})"
-    r"|(?:that|one|too|own)\?|(?-i:one) (?:available|is|to|in|on)|other \w+\?)(?!\w)"
+    r"(?i)\b(?:it|its|they|them|their|this|these|those|we|our|us|such|same|either|former|latter|others|do so"
+    r"|here|above|below|following|shown|figure|fig|pages?|section|chapter|step \d|again|also|then|however|etc"
+    r"|desired|corresponding|respective|relevant|specified|mentioned|described|specific|certain|necessary"
+    r"|various|actual|the (?:first|second|third|other|selected|current|action|different)"
+    rf"|that (?:{'|'.join(sorted(lexicon.GENERIC_NOUNS))})|(?-i:one) (?:available|is|to|in|on)"
+    r"|(?:that|one|too|own|to use|other \w+)\?)(?!\w)"
 )
 _BROKEN = re.compile(
     # Cut short, or with stray marks.
@@ -31,7 +33,7 @@ _BROKEN = re.compile(
 )
 _BARE_NOUN = re.compile(
     r"\b(?:the|an?|my|each|all) ([a-z]+)"
-    r"(?=\?| (?:is|are|do|does|has|to|in|on|for|with|from|by|and|or|I|when|that)\b)"
+    r"(?=\?| (?:is|are|do|does|has|to|in|on|for|with|from|by|and|or|I|when|that|\w+ly)\b)"
 )
 _FRAME_TERMS = frozenset(terms("happen know use work mean change look set fix problem press tap select"))
 _DULL = lexicon.GENERIC_NOUNS | lexicon.EMPTY_WORDS | lexicon.PREPOSITIONS | lexicon.PARTICLES
@@ -45,6 +47,11 @@ def is_well_formed(question: str) -> bool:
         all(unquoted.count(a) == unquoted.count(b) for a, b in ("()", "[]", "“”")) and '"' not in unquoted
     )
     return is_balanced and not _BROKEN.search(unquoted) and not _LEANS.search(unquoted)
+
+
+def is_legible(text: str) -> bool:
+    """A PDF with a broken font encoding yields accented letters and signs in place of English."""
+    return len(_FOREIGN.findall(text)) <= MAX_FOREIGN_SHARE * len(text)
 
 
 def is_vague(question: str) -> bool:

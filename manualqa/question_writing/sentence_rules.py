@@ -4,7 +4,15 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from manualqa.question_writing.lexicon import ATTRIBUTES, FEATURES, PARTS, PRODUCTS, is_among, word_set
+from manualqa.question_writing.lexicon import (
+    ATTRIBUTES,
+    FEATURES,
+    INSTRUCTION_VERBS,
+    PARTS,
+    PRODUCTS,
+    is_among,
+    word_set,
+)
 from manualqa.question_writing.phrasing import Phrasing
 from manualqa.question_writing.roles import Frame
 from manualqa.question_writing.slots import Slots
@@ -12,6 +20,7 @@ from manualqa.question_writing.slots import Slots
 _SIGNALS = word_set("beep blink flash glow illuminate light sound vibrate")
 _PLACED = word_set("locate situate provide find position mount house")
 _SERVING = word_set("allow let enable help provide control adjust delay")
+_GOALS = INSTRUCTION_VERBS - {"go", "return", "run", "see"}
 _CARING = word_set("replace clean check change charge empty refill inspect service")
 _DURATION = re.compile(
     r"\b(?:\d+|one|two|three|four|five|six|ten) ?(?:second|minute|hour|day|week|month|year)"
@@ -43,12 +52,11 @@ def _offers(s: Slots) -> bool:
 def _serves_goal(s: Slots) -> bool:
     """The goal is the point of the instruction, as it is not in "be careful to avoid burns"."""
     purpose = s.frame.roles.get("purpose")
-    is_means = s.orders or _offers(s)
-    return (
-        purpose is not None
-        and (is_means if purpose.start else is_means or s.frame.is_instruction)
-        and (purpose.start == 0 or "patient" in s.frame.roles)
-    )
+    if purpose is None or s.verb in ("repeat", "follow"):
+        return False
+    if purpose.start == 0:
+        return s.frame.is_instruction or _offers(s)
+    return (s.orders or _offers(s)) and "patient" in s.frame.roles and purpose.root.lower_ in _GOALS
 
 
 def _recurs(s: Slots) -> bool:
@@ -116,7 +124,8 @@ RULES = (
          and re.match(r"when you (?:install|connect|clean|move|store|charge|drive) ", s.event())),
     Rule("permission", "Can I {forbidden}?", 0.45, lambda s: s.frame.is_instruction and s.frame.is_negated),
     Rule("ability", "Can I {action}?", 0.45,
-         lambda s: s.frame.is_about_reader and s.helpers in ("can", "can not")),
+         lambda s: s.frame.is_about_reader and s.helpers in ("can", "can not")
+         and s.verb not in ("see", "hear", "notice", "feel")),
     Rule("capability", "{inverted}?", 0.45, _is_capability),
     Rule("value", "What is the {measure} of {subject}?", 0.7, lambda s: _is_simple(s, "have")),
     Rule("value", "What {be} {subject}?", 0.6,

@@ -47,9 +47,11 @@ def _takes_object(verbs: list[str], rest: list[str], is_gerund: bool) -> bool:
     if len(verbs) > 1 or first in _ALWAYS_VERBS:
         return first in INSTRUCTION_VERBS and (is_gerund or lexicon.singular(last) not in _DESCRIBED)
     is_verb = first in lexicon.PLAIN_VERBS or (is_gerund and first in INSTRUCTION_VERBS)
-    is_long_plural = is_gerund and len(rest) > 1 and lexicon.is_plural(last) and first != "operate"
+    is_long = (
+        len(rest) > 1 and first != "operate" and (first in lexicon.PLAIN_VERBS or lexicon.is_plural(last))
+    )
     describes = first in _DESCRIBING and (not is_gerund or not lexicon.is_plural(last))
-    return is_verb and (is_long_plural or not (describes or lexicon.singular(last) in _DESCRIBED))
+    return is_verb and (is_long or not (describes or lexicon.singular(last) in _DESCRIBED))
 
 
 def inherited_task(headings: Sequence[str], phrasing: Phrasing, has_steps: bool) -> str | None:

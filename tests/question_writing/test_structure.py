@@ -130,7 +130,7 @@ def test_only_english_is_read():
     assert propose(english, FaqSettings())
     assert not propose({n: replace(region, language="de") for n, region in english.items()}, FaqSettings())
     assert not drafts(
-        "heading: Technische Daten", "paragraph: " + "Das Gerät ist sehr leise. " * 8, "row: Power: 20 W"
+        "heading: Technische Daten", "paragraph: " + " Das Gerät ist sehr leise." * 8, "row: Power: 20 W"
     )
 
 
@@ -150,3 +150,8 @@ def test_any_text_gives_questions_with_sources_or_none(parts):
     for question, draft in drafts("paragraph: It is in the box that is on the top of it.", *lines).items():
         assert question.endswith("?")
         assert draft.sources
+
+
+def test_an_answer_in_a_broken_font_is_not_offered():
+    assert structural("heading: Specifications", "row: Rated power: 20 W")
+    assert not structural("heading: Specifications", "row: Rated power: 20 êüîß")
