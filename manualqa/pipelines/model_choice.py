@@ -34,7 +34,8 @@ def open_snapshot(location: Location, number: int | None, model: str | None) -> 
 
 
 def answer_settings(min_confidence: float, writer: str | None) -> AnswerSettings:
-    return AnswerSettings(min_confidence, pin_writer(writer) if writer else None)
+    # 0 and 0.0 must give one fingerprint.
+    return AnswerSettings(float(min_confidence), pin_writer(writer) if writer else None)
 
 
 def warn_if_untrained(model: UraConfig) -> None:

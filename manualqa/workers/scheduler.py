@@ -109,9 +109,12 @@ class Scheduler:
             self._finished.append(stop.value)
             return
         step = Step(job, [None] * len(calls), len(calls))
-        for position, call in enumerate(calls):
-            pool = self.model_pool if call.worker.runs_model else self._cpu_pool
-            pool.queue.append(Ticket(step, position, call))
+        tickets = [Ticket(step, position, call) for position, call in enumerate(calls)]
+        # A job under way goes before new ones, so that its work is saved early.
+        is_new = outcome is None
+        for ticket in tickets if is_new else reversed(tickets):
+            pool = self.model_pool if ticket.call.worker.runs_model else self._cpu_pool
+            pool.queue.insert(len(pool.queue) if is_new else 0, ticket)
 
     def _dispatch(self, pool: Pool) -> None:
         while pool.queue and pool.idle:

@@ -18,15 +18,20 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def wait_until(condition, what):
-    deadline = time.monotonic() + PATIENCE_SECONDS
+def wait_until(condition, what, patience=PATIENCE_SECONDS):
+    deadline = time.monotonic() + patience
     while not (outcome := condition()):
         assert time.monotonic() < deadline, f"gave up waiting until {what}"
         time.sleep(0.03)
     return outcome
 
 
-def is_gone(process):
+def wait_for_end(processes):
+    # Less than the minute after which Ray's orphans give up by themselves.
+    wait_until(lambda: all(map(_is_gone, processes)), "every process has ended", patience=30)
+
+
+def _is_gone(process):
     try:
         return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:

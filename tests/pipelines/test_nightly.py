@@ -8,6 +8,8 @@ import pytest
 
 import manualqa
 from manualqa import ManualQAError
+from manualqa.store.store import Store
+from manualqa.workers.calls import Call
 from manualqa.workers.cluster import Cluster
 from tests.pipelines.corpus import ASKED, contents, published, records, write_manual, write_questions
 
@@ -41,6 +43,19 @@ def test_an_edit_costs_its_page_and_shows_as_one_change(nightly, tmp_path):
             "text"
         ]
     )
+
+
+def test_batches_are_grouped_by_manual(nightly, monkeypatch):
+    scopes = []
+
+    def watch(worker, method, arguments, **options):
+        if method == "answer":
+            scopes.extend(request.scope for request in arguments[0].values())
+        return Call(worker, method, arguments, **options)
+
+    monkeypatch.setattr("manualqa.pipelines.answer.Call", watch)
+    nightly.run(min_confidence=0.01)
+    assert scopes == [("kettle",), ("kettle",), ("steamer",), ("steamer",)]
 
 
 def test_renames_and_copies_are_not_encoded_again(nightly):
@@ -98,6 +113,15 @@ def test_a_manual_that_fails_keeps_its_last_good_version_marked_stale(nightly):
     write_manual(nightly.manuals / "kettle.pdf", 90, 20)
     assert nightly.run()["failures"] == []
     assert records(nightly.out / "answers.jsonl") == before
+
+
+def test_under_a_new_codec_the_last_good_version_is_made_again_from_the_store(nightly, monkeypatch):
+    before = Store(nightly.store).snapshot()
+    (nightly.manuals / "kettle.pdf").write_bytes(b"")
+    monkeypatch.setattr("manualqa.pipelines.recipes.CODEC_VERSION", -1)
+    assert (nightly.run()["stale"], records(nightly.out / "changes.jsonl")) == (["kettle"], [])
+    after = Store(nightly.store).snapshot()
+    assert after.segments["kettle"].recipe == after.recipe != before.recipe
 
 
 def test_a_source_that_shrank_or_vanished_changes_nothing(nightly):

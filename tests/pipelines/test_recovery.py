@@ -15,7 +15,7 @@ from manualqa import ManualQAError
 from manualqa.store.output import Output
 from manualqa.store.store import Store
 from manualqa.workers.calls import Call
-from tests.infra.processes import actors_below, command, is_gone, started, wait_until
+from tests.infra.processes import actors_below, command, started, wait_for_end, wait_until
 from tests.pipelines.corpus import (
     ASKED,
     contents,
@@ -52,7 +52,7 @@ def test_a_killed_driver_leaves_no_process_and_its_work_is_reused(undisturbed, e
         # Ray's two agents hold nothing, but spend a minute trying to report the death.
         agents = [child for child in children if "Agent" in "".join(child.cmdline()[:1])]
         driver.kill()
-    wait_until(lambda: all(map(is_gone, set(children) - set(agents))), "Ray's processes have ended")
+    wait_for_end(set(children) - set(agents))
     for agent in agents:
         with suppress(psutil.NoSuchProcess):
             agent.kill()
@@ -77,6 +77,15 @@ def test_killed_actors_cost_no_answer(undisturbed, example_store, tmp_path):
     killer.join()
     assert killed[0] == {}, "the run was over before the kill"
     assert records(tmp_path / "answers.jsonl") == records(undisturbed / "answers.jsonl")
+
+
+def test_actors_that_died_idle_fail_no_manual(nightly):
+    for actor in (actors := actors_below()):
+        actor.kill()
+    wait_for_end(actors)
+    write_manual(nightly.manuals / "kettle.pdf", 75)
+    summary = nightly.run()
+    assert (summary["failures"], summary["changed"]) == ([], ["kettle"])
 
 
 def break_answering(monkeypatch, fails):

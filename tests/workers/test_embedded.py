@@ -2,13 +2,22 @@
 
 import ipaddress
 import os
+import resource
 import signal
 from contextlib import contextmanager
 
 import psutil
 import pytest
 
-from tests.infra.processes import actors_below, command, finished, free_port, is_gone, started, wait_until
+from tests.infra.processes import (
+    actors_below,
+    command,
+    finished,
+    free_port,
+    started,
+    wait_for_end,
+    wait_until,
+)
 from tests.pipelines.corpus import write_hanging_manual, write_manual
 
 
@@ -52,14 +61,35 @@ def test_it_listens_on_loopback_wants_its_token_and_ends_with_ctrl_c(tmp_path):
         done = finished(driver)
     assert (done.returncode, done.stdout) == (130, "")
     assert "Traceback" not in done.stderr
-    wait_until(lambda: all(map(is_gone, processes)), "every process has ended")
+    wait_for_end(processes)
 
 
 def test_a_schedulers_sigterm_ends_every_process(tmp_path):
     with stuck_run(tmp_path) as (driver, processes):
         driver.terminate()
         assert finished(driver).returncode == 130
-    wait_until(lambda: all(map(is_gone, processes)), "every process has ended")
+    wait_for_end(processes)
+
+
+def test_ctrl_c_while_ray_starts_ends_every_process(tmp_path):
+    with started("index", write_manual(tmp_path / "m.pdf"), "--store", tmp_path / "store") as driver:
+        root = psutil.Process(driver.pid)
+        wait_until(
+            lambda: len(root.children(recursive=True)) > len(root.children()) > 1, "agents are starting"
+        )
+        processes = root.children(recursive=True)
+        os.killpg(driver.pid, signal.SIGINT)
+        assert finished(driver).returncode == 130
+    wait_for_end(processes)
+
+
+def test_no_room_for_ray_is_said_plainly(tmp_path):
+    done = command(
+        *("index", write_manual(tmp_path / "m.pdf"), "--store", tmp_path / "store"),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10**7, 10**7)),
+    )
+    assert done.returncode == 2
+    assert done.stderr.startswith("error: Ray did not start")
 
 
 @pytest.mark.parametrize(
