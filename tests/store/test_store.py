@@ -3,6 +3,7 @@
 import os
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -135,3 +136,11 @@ def test_purge_refuses_an_unknown_name_and_a_pdf_that_has_a_copy(store):
         with pytest.raises(ManualQAError, match=cause):
             manualqa.gc(store.url, purge=name)
     assert names(store) == before
+
+
+def test_the_documented_example_reads_the_store_with_pyarrow_alone(store_copy, monkeypatch, capsys):
+    page = (Path(__file__).parents[2] / "docs/store.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(store_copy.rename(store_copy.with_name("demo.store")).parent)
+    exec(page.split("```python")[1].split("```")[0])
+    counts = dict(line.split() for line in capsys.readouterr().out.splitlines())
+    assert int(counts[MOWER]) > 0
