@@ -2,15 +2,17 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
+ENGLISH := $(VENV)/.english
 # Programs that pip cannot install. The tests look here after PATH.
 TOOLS := .venv-tools
+CONDA_FORGE := micromamba create --quiet --yes --override-channels -c conda-forge
 
 .PHONY: demo test lint s3-server constraints
 
 demo: $(READY)
 	$(BIN)/manualqa run examples/manuals examples/questions.jsonl --out demo
 
-test: $(READY)
+test: $(ENGLISH)
 	$(BIN)/pytest
 
 lint: $(READY)
@@ -25,7 +27,7 @@ s3-server: $(TOOLS)/bin/minio
 # Pins what the environment holds now, so run it once the tests pass there.
 constraints:
 	$(BIN)/pip freeze --exclude-editable > $(VENV)/frozen.txt
-	{ echo '# The tested versions. Written by `make constraints`.'; sed 's/+.*//' $(VENV)/frozen.txt; } > constraints.txt
+	{ echo '# The tested versions. Written by `make constraints`.'; sed '/ @ /d; s/+.*//' $(VENV)/frozen.txt; } > constraints.txt
 
 $(READY): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'
@@ -33,5 +35,14 @@ $(READY): pyproject.toml constraints.txt
 	$(BIN)/pip install --quiet -c constraints.txt -e '.[dev]'
 	touch $@
 
+# spaCy's English model, which `faq` needs, is not on PyPI.
+$(ENGLISH): $(READY)
+	if $(BIN)/python -c 'import importlib.metadata as m; m.version("en_core_web_sm")' 2>/dev/null; then :; \
+	elif command -v micromamba >/dev/null; then \
+		$(CONDA_FORGE) --no-deps --prefix $(abspath $(TOOLS))-english spacy-model-en_core_web_sm=3.8.0 && \
+		cp -R $(TOOLS)-english/en_core_web_sm* $(VENV)/lib/python3*/site-packages/; \
+	else $(BIN)/python -m spacy download en_core_web_sm; fi
+	touch $@
+
 $(TOOLS)/bin/minio:
-	micromamba create --quiet --yes --prefix $(abspath $(TOOLS)) --override-channels -c conda-forge minio-server=2025.01.20
+	$(CONDA_FORGE) --prefix $(abspath $(TOOLS)) minio-server=2025.01.20
