@@ -7,70 +7,18 @@ command in a new process, from start to exit. Needs Linux, for the peak memory o
 """
 
 import argparse
-import json
-import re
 import shutil
 import statistics
-import sys
-import tempfile
-import time
 from collections.abc import Callable
-from contextlib import suppress
 from itertools import cycle, islice
 from pathlib import Path
-from typing import Any, NamedTuple
 
-import psutil
 import pymupdf
+from timing import command, fresh, read_lines, write_lines
 
 REPEATS = 5
 SMALL_MANUALS, DISTINCT_SMALL_MANUALS = 10_000, 100
 DISTINCT_QUESTIONS = 40
-
-
-class Run(NamedTuple):
-    seconds: float
-    driver_megabytes: float
-    worker_megabytes: float
-    summary: dict[str, Any]
-
-    def __str__(self) -> str:
-        return (
-            f"{self.seconds:.1f} s, peak {self.driver_megabytes:.0f} MB in the driver "
-            f"and {self.worker_megabytes:.0f} MB in any other process"
-        )
-
-
-def command(*arguments: object) -> Run:
-    peaks: dict[int, float] = {}
-    with tempfile.TemporaryFile() as output:
-        start = time.perf_counter()
-        driver = psutil.Popen(
-            [sys.executable, "-m", "manualqa", *map(str, arguments), "--json"], stdout=output
-        )
-        status = None
-        while status is None:
-            with suppress(psutil.NoSuchProcess, OSError):
-                for process in [driver, *driver.children(recursive=True)]:
-                    if peak := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text()):
-                        peaks[process.pid] = int(peak[1]) * 1024 / 1e6
-            with suppress(psutil.TimeoutExpired):
-                status = driver.wait(0.2)
-        seconds = time.perf_counter() - start
-        if status:
-            sys.exit(f"manualqa {arguments[0]} ended with status {status}")
-        output.seek(0)
-        return Run(seconds, peaks.pop(driver.pid), max(peaks.values(), default=0), json.load(output))
-
-
-def fresh(folder: Path) -> Path:
-    shutil.rmtree(folder, ignore_errors=True)
-    return folder
-
-
-def write_lines(path: Path, rows: list[dict[str, Any]]) -> Path:
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
-    return path
 
 
 def second_night(manuals: Path, questions: Path, out: Path) -> None:
@@ -125,7 +73,7 @@ def edit(data: Path, work: Path) -> None:
 def many_questions(data: Path, work: Path) -> None:
     """Few are distinct, so this measures the driver and not the model."""
     command("index", data / "manuals", "--store", work / "real.store")
-    gold = [json.loads(line) for line in (data / "questions/manuals.jsonl").read_text().splitlines()]
+    gold = read_lines(data / "questions/manuals.jsonl")
     distinct = gold[:: max(1, len(gold) // DISTINCT_QUESTIONS)][:DISTINCT_QUESTIONS]
     for count in (10_000, 100_000):
         rows = [
