@@ -39,6 +39,7 @@ class TokenSequence:
 class UraTokenizer:
     def __init__(self, backbone: Backbone) -> None:
         self._tokenizer = Tokenizer.from_file(str(backbone_folder(backbone) / "tokenizer.json"))
+        self.size: int = self._tokenizer.get_vocab_size()
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         # "[SEP]" or "</s>" in a manual or question is only text.

@@ -26,9 +26,11 @@ class Compressed(TypedDict):
 
 
 @cache
-def filler_ids(tokenizer: UraTokenizer) -> NDArray[np.int64]:
-    """Tokens that shape their neighbours' vectors, but whose own are not worth storing."""
-    return np.array([ids[0] for word in _FILLER if len(ids := tokenizer.ids(word)) == 1])
+def _worth_storing(tokenizer: UraTokenizer) -> NDArray[np.bool_]:
+    """By token id. Function words and punctuation shape their neighbours' vectors, and are then dropped."""
+    worth = np.ones(tokenizer.size, bool)
+    worth[[ids[0] for word in _FILLER if len(ids := tokenizer.ids(word)) == 1]] = False
+    return worth
 
 
 def pool(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -37,7 +39,7 @@ def pool(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
 
 
 def compress(encoding: Encoding, parts: int, tokenizer: UraTokenizer) -> Compressed:
-    kept = (encoding.parts >= 0) & ~np.isin(encoding.ids, filler_ids(tokenizer))
+    kept = (encoding.parts >= 0) & _worth_storing(tokenizer)[encoding.ids]
     if not kept.any():
         kept[0] = True
     pooled = pool(encoding.vectors)

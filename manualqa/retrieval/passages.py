@@ -1,7 +1,8 @@
 """Cutting a manual's regions into passages."""
 
+import re
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from manualqa.models.tokens import Part
@@ -13,7 +14,11 @@ from manualqa.schemas.regions import Label, Region, Role
 PASSAGE_VERSION = 1
 MAX_PASSAGE_CHARACTERS = 500
 HEADING_LEVELS = 2
-MAX_HEADING_CHARACTERS = 160
+MAX_TITLE_CHARACTERS = 100
+
+# They cost tokens and say nothing.
+_SECTION_NUMBER = re.compile(r"^\d{1,2}(?:[.-]\d{1,2})+\.?\s+|^\d{1,2}\.\s+")
+_ORNAMENT = re.compile(r"\(\s*\[icon\]\s*\)|\[icon\]|^[•●■▪] ")
 
 
 def cut_passages(regions: Mapping[int, Region]) -> list[Passage]:
@@ -23,18 +28,24 @@ def cut_passages(regions: Mapping[int, Region]) -> list[Passage]:
     for (page, _), group in groupby(readable, key=lambda item: (item[1].page, item[1].section)):
         members = dict(group)
         body = {number: r for number, r in members.items() if r.role not in (Role.HEADING, Role.HEADER_ROW)}
-        heading = " > ".join(next(iter(members.values())).headings[-HEADING_LEVELS:])
+        heading = _heading(next(iter(members.values())).headings)
         # A heading with nothing under it may be all that a picture page says.
         for run in _runs(body or members):
             numbers, texts = zip(*run, strict=True)
-            passages.append(Passage(page, heading[-MAX_HEADING_CHARACTERS:], numbers, texts))
+            passages.append(Passage(page, heading, numbers, texts))
     return passages
 
 
 def parts_of(passage: Passage, regions: Mapping[int, Region]) -> list[Part]:
     """The model's input: the heading, then each region."""
-    body = (Part(text, regions[n].label) for n, text in zip(passage.regions, passage.texts, strict=True))
+    texts = (_ORNAMENT.sub("", text) for text in passage.texts)
+    body = (Part(text, regions[n].label) for n, text in zip(passage.regions, texts, strict=True))
     return [Part(passage.heading, Label.TITLE), *body]
+
+
+def _heading(path: Sequence[str]) -> str:
+    titles = (_SECTION_NUMBER.sub("", title)[:MAX_TITLE_CHARACTERS] for title in path[-HEADING_LEVELS:])
+    return " > ".join(titles)
 
 
 def _runs(regions: Mapping[int, Region]) -> Iterator[list[tuple[int, str]]]:

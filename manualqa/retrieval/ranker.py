@@ -32,6 +32,13 @@ class Ranking:
     # Best first.
     hits: list[Hit]
 
+    def add_relevance(self, weight: float) -> None:
+        # An unread passage counts as the least relevant one that was read, so that it overtakes none.
+        floor = min((hit.relevance for hit in self.hits if hit.relevance is not None), default=0.0)
+        for hit in self.hits:
+            hit.score += weight * (floor if hit.relevance is None else hit.relevance)
+        self.hits.sort(key=lambda hit: -hit.score)
+
 
 def interleaved(rankings: Sequence[Ranking]) -> list[Hit]:
     """The hits for the parts of one question, taking turns."""
@@ -96,8 +103,4 @@ class Ranker:
         for (_, hit), logit in zip(read, logits, strict=True):
             hit.relevance = logit
         for ranking in rankings:
-            # An unread passage counts as the least relevant one that was read, so that it overtakes none.
-            floor = min((hit.relevance for hit in ranking.hits if hit.relevance is not None), default=0.0)
-            for hit in ranking.hits:
-                hit.score += RELEVANCE_WEIGHT * (floor if hit.relevance is None else hit.relevance)
-            ranking.hits.sort(key=lambda hit: -hit.score)
+            ranking.add_relevance(RELEVANCE_WEIGHT)

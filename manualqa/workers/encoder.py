@@ -1,7 +1,6 @@
 """The worker that turns regions into stored token vectors."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -36,7 +35,7 @@ class Encoder:
 
         rows = [
             {
-                **asdict(passage),
+                **vars(passage),
                 **vectors[key],
                 "input": key,
                 "terms": terms(" ".join(p.text for p in pieces)),
