@@ -1,0 +1,112 @@
+"""Fit the nine tuned scalars on gold questions, and cross-validate them by leaving out one manual at a time.
+
+    python benchmarks/fit.py STORE GOLD.jsonl [GOLD.jsonl ...]
+
+The four fusion weights go in `retrieval/ranker.py`, the four of the confidence in `answering/confidence.py`,
+and the threshold in `schemas/settings.py`. The threshold is set on the first gold file.
+"""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit, logsumexp
+from timing import read_lines
+
+from manualqa.answering.confidence import evidence
+from manualqa.models.model import load_model
+from manualqa.retrieval import ranker
+from manualqa.retrieval.query import Request
+from manualqa.schemas.settings import RuntimeOptions
+from manualqa.store.store import Store
+
+CANDIDATES = 16
+PASSAGES_READ = ranker.PASSAGES_READ
+WITHHELD_SHARE = 0.075
+
+
+def rank(location: str, gold: list[dict]) -> list[ranker.Ranking]:
+    store = Store.existing(location)
+    snapshot = store.snapshot()
+    ranker.PASSAGES_READ = CANDIDATES  # so that other weights find their passages read too
+    engine = ranker.Ranker(store, snapshot, load_model(snapshot.model, RuntimeOptions()))
+    return [parts[0] for parts in engine.rank([Request(row["question"], (row["manual"],)) for row in gold])]
+
+
+def fit_fusion(examples: list[tuple[dict, ranker.Ranking]]) -> np.ndarray:
+    """Maximises the likelihood of the gold pages among the candidates."""
+    signals, right = [], []
+    for row, ranking in examples:
+        read = [hit for hit in ranking.hits if hit.relevance is not None]
+        on_gold = [hit.passage.page in row["pages"] for hit in read]
+        if any(on_gold) and len(read) == CANDIDATES:
+            signals.append([(*hit.signals, hit.relevance) for hit in read])
+            right.append(on_gold)
+    signals, right = np.array(signals), np.array(right)
+
+    def loss(weights: np.ndarray) -> float:
+        return np.sum(logsumexp(signals @ weights, axis=1) - logsumexp(signals @ weights, axis=1, b=right))
+
+    weights = minimize(loss, np.zeros(signals.shape[2])).x
+    return weights / weights[0]
+
+
+def rescored(ranking: ranker.Ranking, weights: np.ndarray) -> ranker.Ranking:
+    hits = [replace(hit, score=float(np.dot(hit.signals, weights[:-1]))) for hit in ranking.hits]
+    hits.sort(key=lambda hit: -hit.score)
+    for hit in hits[PASSAGES_READ:]:
+        hit.relevance = None
+    reranked = ranker.Ranking(ranking.query, hits)
+    reranked.add_relevance(weights[-1])
+    return reranked
+
+
+def fit_confidence(features: np.ndarray, right: np.ndarray) -> np.ndarray:
+    signs = 2 * right - 1
+    return minimize(lambda w: np.logaddexp(0, -signs * (features @ w)).sum(), np.zeros(features.shape[1])).x
+
+
+def main(store: str, *files: str) -> None:
+    gold = [row | {"file": file} for file in files for row in read_lines(Path(file))]
+    examples = list(zip(gold, rank(store, gold), strict=True))
+    manuals, sources = (np.array([row[key] for row in gold]) for key in ("manual", "file"))
+    answerable = np.array([bool(row["pages"]) for row in gold])
+
+    def fit(seen: np.ndarray) -> tuple[np.ndarray, ...]:
+        fusion = fit_fusion([example for example, wanted in zip(examples, seen, strict=True) if wanted])
+        rankings = [rescored(ranking, fusion) for _, ranking in examples]
+        right = np.array(
+            [r.hits[0].passage.page in row["pages"] for row, r in zip(gold, rankings, strict=True)]
+        )
+        features = np.array([(*evidence(ranking), 1) for ranking in rankings])
+        weights = fit_confidence(features[seen], right[seen])
+        confidence = expit(features @ weights)
+        threshold = np.quantile(confidence[seen & answerable & (sources == files[0])], WITHHELD_SHARE)
+        return fusion, weights, threshold, np.column_stack([right, confidence, confidence < threshold])
+
+    for name, value in zip(("fusion", "confidence", "threshold"), fit(manuals != ""), strict=False):
+        print(f"{name}: {np.round(value, 3)}")
+    held_out = np.zeros((len(gold), 3))
+    for manual in np.unique(manuals):
+        held_out[manuals == manual] = fit(manuals != manual)[-1][manuals == manual]
+    right, confidence, silent = held_out.T
+
+    print("Held out, in percent:")
+    for file in files:
+        yes, no = (sources == file) & answerable, (sources == file) & ~answerable
+        abstains = f", abstains {100 * silent[no].mean():.1f}" if no.any() else ""
+        print(
+            f"  {Path(file).name}: R@1 {100 * right[yes].mean():.1f}, withheld {100 * silent[yes].mean():.1f}{abstains}"
+        )
+    for low in np.arange(0, 1, 0.2):
+        if (inside := (confidence >= low) & (confidence < low + 0.2)).any():
+            print(
+                f"  confidence {low:.1f} to {low + 0.2:.1f}: {inside.sum()} questions, mean "
+                f"{100 * confidence[inside].mean():.0f}, first page right {100 * right[inside].mean():.0f}"
+            )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

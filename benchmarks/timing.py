@@ -1,0 +1,73 @@
+"""Timing a whole command in a new process, from start to exit. Needs Linux, for each process's peak memory."""
+
+import json
+import re
+import shutil
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+from threading import Event, Thread
+from typing import Any, NamedTuple
+
+import psutil
+
+SECONDS_BETWEEN_LOOKS = 0.5
+
+
+class Run(NamedTuple):
+    seconds: float
+    driver_megabytes: float
+    worker_megabytes: float
+    summary: dict[str, Any]
+
+    def __str__(self) -> str:
+        return (
+            f"{self.seconds:.1f} s, peak {self.driver_megabytes:.0f} MB in the driver "
+            f"and {self.worker_megabytes:.0f} MB in any other process"
+        )
+
+
+def timed(*program: object) -> Run:
+    """The program's last line of output is its summary, as JSON."""
+    peaks: dict[int, float] = {}
+    ended = Event()
+
+    def watch() -> None:
+        while not ended.wait(SECONDS_BETWEEN_LOOKS):
+            with suppress(psutil.NoSuchProcess, OSError):
+                for process in [driver, *driver.children(recursive=True)]:
+                    if peak := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text()):
+                        peaks[process.pid] = int(peak[1]) * 1024 / 1e6
+
+    with tempfile.TemporaryFile() as output:
+        start = time.perf_counter()
+        driver = psutil.Popen(list(map(str, program)), stdout=output)
+        Thread(target=watch, daemon=True).start()
+        status = driver.wait()
+        seconds = time.perf_counter() - start
+        ended.set()
+        if status:
+            sys.exit(f"{' '.join(map(str, program))} ended with status {status}")
+        output.seek(0)
+        summary = json.loads(output.read().splitlines()[-1])
+    return Run(seconds, peaks.pop(driver.pid, 0), max(peaks.values(), default=0), summary)
+
+
+def command(*arguments: object) -> Run:
+    return timed(sys.executable, "-m", "manualqa", *arguments, "--json")
+
+
+def fresh(folder: Path) -> Path:
+    shutil.rmtree(folder, ignore_errors=True)
+    return folder
+
+
+def read_lines(path: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def write_lines(path: Path, rows: list[dict[str, Any]]) -> Path:
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
