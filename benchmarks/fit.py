@@ -96,10 +96,9 @@ def main(store: str, *files: str) -> None:
     print("Held out, in percent:")
     for file in files:
         yes, no = (sources == file) & answerable, (sources == file) & ~answerable
+        recall, withheld = 100 * right[yes].mean(), 100 * silent[yes].mean()
         abstains = f", abstains {100 * silent[no].mean():.1f}" if no.any() else ""
-        print(
-            f"  {Path(file).name}: R@1 {100 * right[yes].mean():.1f}, withheld {100 * silent[yes].mean():.1f}{abstains}"
-        )
+        print(f"  {Path(file).name}: R@1 {recall:.1f}, withheld {withheld:.1f}{abstains}")
     for low in np.arange(0, 1, 0.2):
         if (inside := (confidence >= low) & (confidence < low + 0.2)).any():
             print(

@@ -1,4 +1,4 @@
-"""Timing a whole command in a new process, from start to exit. Needs Linux, for each process's peak memory."""
+"""Timing a whole command in a new process, from start to exit. Needs Linux, for the peak memory."""
 
 import json
 import re

@@ -5,7 +5,6 @@ from functools import cache
 from statistics import fmean, median
 from typing import Any, NamedTuple
 
-import cv2
 import numpy as np
 import pymupdf
 from numpy.typing import NDArray
@@ -20,8 +19,6 @@ from manualqa.layout.source.visibility import MIN_INK_CONTRAST
 GLYPH_PIXELS = 8.5
 PIXELS_PER_POINT = (0.5, 3.0)
 MAX_SIDE_PIXELS = 6000
-# Recognition costs by a line's width, and reads type this condensed as well as the original.
-NARROWING = 0.75
 MIN_SCORE = 0.6
 # Upside-down text is still read as something, but with a lower mean score than this.
 UPRIGHT_SCORE = 0.85
@@ -118,14 +115,7 @@ def _words(reading: _Reading, usual_thickness: float, bold: bool, scale: float, 
 def _engine() -> Any:
     from rapidocr import RapidOCR
 
-    class Narrowing(RapidOCR):
-        def recognize_txt(self, img: list[NDArray[Any]]) -> Any:
-            lines = [
-                cv2.resize(line, None, fx=NARROWING, fy=1, interpolation=cv2.INTER_CUBIC) for line in img
-            ]
-            return super().recognize_txt(lines)
-
-    return Narrowing(
+    return RapidOCR(
         params={
             "Global.log_level": "critical",
             "Global.use_cls": False,
