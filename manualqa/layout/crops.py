@@ -1,10 +1,10 @@
 """Pictures of a page and of its regions."""
 
+import io
 import math
-import struct
-import zlib
 
 import pymupdf
+from PIL import Image
 
 from manualqa.layout.limits import MAX_CROP_PIXELS
 from manualqa.layout.pdf import display_list_of, opened_page
@@ -39,7 +39,7 @@ class PageRenderer:
 
     def page_image(self) -> bytes:
         picture = self.render(PAGE_IMAGE_PIXELS / max(self.size))
-        return bytes(picture.tobytes("jpeg", jpg_quality=JPEG_QUALITY))
+        return _encoded(picture, "JPEG", quality=JPEG_QUALITY)
 
     def render(self, pixels_per_point: float, clip: Box | None = None) -> pymupdf.Pixmap:
         matrix = pymupdf.Matrix(pixels_per_point, pixels_per_point)
@@ -48,14 +48,13 @@ class PageRenderer:
 
 
 def encode_png(picture: pymupdf.Pixmap) -> bytes:
-    """MuPDF's own encoder has no setting for speed; this one deflates lightly, and grey as one channel."""
-    samples, width = picture.samples, picture.width
-    red = samples[0::3]
-    grey = red == samples[1::3] and red == samples[2::3]
-    pixels, stride = (red, width) if grey else (samples, 3 * width)
-    rows = b"\0" + b"\0".join(pixels[start : start + stride] for start in range(0, len(pixels), stride))
-    header = struct.pack(">IIBBBBB", width, picture.height, 8, 0 if grey else 2, 0, 0, 0)
-    chunks = (b"IHDR" + header, b"IDAT" + zlib.compress(rows, 1), b"IEND")
-    return b"\x89PNG\r\n\x1a\n" + b"".join(
-        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks
-    )
+    return _encoded(picture, "PNG", compress_level=1)
+
+
+def _encoded(picture: pymupdf.Pixmap, kind: str, **options: int) -> bytes:
+    """Pillow's encoders are several times as fast as MuPDF's, and faster still on one grey channel."""
+    image = Image.frombytes("RGB", (picture.width, picture.height), picture.samples)
+    red, green, blue = image.split()
+    file = io.BytesIO()
+    (red if red == green == blue else image).save(file, kind, **options)
+    return file.getvalue()

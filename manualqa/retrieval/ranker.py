@@ -21,8 +21,10 @@ from manualqa.store.store import Store
 SENTENCE_ENCODER_FUSION = Fusion(Signals(late=1.0, pooled=0.45, lexical=0.15, intent=0.17), candidates=48)
 # The paper's retriever is late interaction alone.
 T5_FUSION = Fusion(Signals(late=1.0, pooled=0.0, lexical=0.0, intent=0.0), candidates=1024)
-PASSAGES_READ = 6
+PASSAGES_READ = 8
 RELEVANCE_WEIGHT = 0.025
+# Further behind than this, a passage seldom gains enough relevance to lead.
+CONTENDING_MARGIN = 0.2
 MANUALS_IN_MEMORY = 16
 
 
@@ -32,11 +34,19 @@ class Ranking:
     # Best first.
     hits: list[Hit]
 
+    def contenders(self) -> list[Hit]:
+        """The passages worth reading jointly: none, if the leader is out of reach."""
+        close = [
+            hit for hit in self.hits[:PASSAGES_READ] if hit.score > self.hits[0].score - CONTENDING_MARGIN
+        ]
+        return close if len(close) > 1 else []
+
     def add_relevance(self, weight: float) -> None:
         # An unread passage counts as the least relevant one that was read, so that it overtakes none.
         floor = min((hit.relevance for hit in self.hits if hit.relevance is not None), default=0.0)
         for hit in self.hits:
-            hit.score += weight * (floor if hit.relevance is None else hit.relevance)
+            if hit.relevance is not None:
+                hit.score += weight * (hit.relevance - floor)
         self.hits.sort(key=lambda hit: -hit.score)
 
 
@@ -96,7 +106,7 @@ class Ranker:
         return Catalogue(self._store, {name: self._segments[name] for name in scope or self._segments})
 
     def _read_jointly(self, rankings: Sequence[Ranking]) -> None:
-        read = [(ranking.query.text, hit) for ranking in rankings for hit in ranking.hits[:PASSAGES_READ]]
+        read = [(ranking.query.text, hit) for ranking in rankings for hit in ranking.contenders()]
         logits = self.model.relevance(
             [(text, parts_of(hit.passage, hit.index.regions)) for text, hit in read]
         )
