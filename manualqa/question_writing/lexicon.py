@@ -78,8 +78,8 @@ PRODUCTS = word_set(
     printer product projector remote robot television tv unit vehicle washer"""
 )
 ABSTRACTIONS = word_set(
-    """agreement architecture background consideration design detail example feature issue metric support
-    use"""
+    """agreement architecture background consideration design detail example feature issue metric safety
+    support use"""
 )
 # These take no article.
 MASS_NOUNS = word_set(

@@ -9,6 +9,8 @@ from manualqa.schemas.faq import Draft, Entry
 
 # The share of a question's terms that its rephrasing must keep.
 MIN_KEPT_SHARE = 0.6
+# Small models like to add circumstances that the manual never mentions.
+MAX_NEW_TERMS = 2
 
 _PROMPT = """Rewrite this question about a product in natural English, as its owner would ask it. Keep its \
 meaning, names and numbers. Reply with the question only.
@@ -39,5 +41,7 @@ def _accepted(question: str, reply: str) -> str | None:
     reply = reply.strip().partition("\n")[0].removeprefix("Question:").strip().strip('"')
     old, new = set(terms(question)), set(terms(reply))
     keeps_numbers = all(term.isalpha() for term in old ^ new)
-    is_faithful = keeps_numbers and len(old & new) >= MIN_KEPT_SHARE * len(old)
+    is_faithful = (
+        keeps_numbers and len(new - old) <= MAX_NEW_TERMS and len(old & new) >= MIN_KEPT_SHARE * len(old)
+    )
     return reply if reply != question and is_faithful and is_well_formed(reply) else None

@@ -75,6 +75,7 @@ def test_the_limit_counts_only_questions_that_passed():
         ("How can I clean the lint filter quickly?", False),  # fails the round trip
         ("How do I reset my password?", False),
         ("How do I clean the lint filter in 5 minutes?", False),
+        ("How do I clean the lint filter of an old gas dryer?", False),
         ("Clean the lint filter.", False),
         ("", False),
     ],
