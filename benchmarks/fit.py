@@ -9,6 +9,7 @@ and the threshold in `schemas/settings.py`. The threshold is set on the first go
 import sys
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 from scipy.optimize import minimize
@@ -23,16 +24,18 @@ from manualqa.schemas.settings import RuntimeOptions
 from manualqa.store.store import Store
 
 CANDIDATES = 16
-PASSAGES_READ = ranker.PASSAGES_READ
 WITHHELD_SHARE = 0.075
 
 
 def rank(location: str, gold: list[dict]) -> list[ranker.Ranking]:
     store = Store.existing(location)
     snapshot = store.snapshot()
-    ranker.PASSAGES_READ = CANDIDATES  # so that other weights find their passages read too
     engine = ranker.Ranker(store, snapshot, load_model(snapshot.model, RuntimeOptions()))
-    return [parts[0] for parts in engine.rank([Request(row["question"], (row["manual"],)) for row in gold])]
+    # Read widely, so that other weights find their passages read too.
+    with patch.multiple(ranker, PASSAGES_READ=CANDIDATES, CONTENDING_MARGIN=np.inf):
+        return [
+            parts[0] for parts in engine.rank([Request(row["question"], (row["manual"],)) for row in gold])
+        ]
 
 
 def fit_fusion(examples: list[tuple[dict, ranker.Ranking]]) -> np.ndarray:
@@ -56,9 +59,9 @@ def fit_fusion(examples: list[tuple[dict, ranker.Ranking]]) -> np.ndarray:
 def rescored(ranking: ranker.Ranking, weights: np.ndarray) -> ranker.Ranking:
     hits = [replace(hit, score=float(np.dot(hit.signals, weights[:-1]))) for hit in ranking.hits]
     hits.sort(key=lambda hit: -hit.score)
-    for hit in hits[PASSAGES_READ:]:
-        hit.relevance = None
     reranked = ranker.Ranking(ranking.query, hits)
+    for hit in hits[len(reranked.contenders()) :]:
+        hit.relevance = None
     reranked.add_relevance(weights[-1])
     return reranked
 

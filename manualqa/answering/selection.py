@@ -20,7 +20,7 @@ NEIGHBOUR_MARGIN = 0.25
 @dataclass
 class Selection:
     index: ManualIndex
-    # The best region, which may be a figure and so not quoted.
+    # The best region.
     anchor: int
     quoted: list[int]
     score: float
@@ -39,7 +39,11 @@ def select(ranking: Ranking) -> Selection:
     if not blocks:
         return Selection(index, anchor, [anchor], best.score)
     chosen = _grown(blocks, _start(blocks, anchor, wants_steps), wants_steps)
-    return Selection(index, anchor, [n for i in sorted(chosen) for n in blocks[i].regions], best.score)
+    # A figure that was found by its call-outs has them quoted.
+    call_outs = [anchor] if section[anchor].role == Role.FIGURE else []
+    return Selection(
+        index, anchor, sorted(call_outs + [n for i in chosen for n in blocks[i].regions]), best.score
+    )
 
 
 def _start(blocks: Sequence[Block], anchor: int, wants_steps: bool) -> int:

@@ -10,7 +10,10 @@ from manualqa.schemas.regions import Region, Role
 class Intent(Flag):
     NONE = 0
     PROCEDURE = auto()
-    LOCATION = auto()
+    # Where something is: best a picture, and better still one that names its parts.
+    PICTURE = auto()
+    NAMED_PARTS = auto()
+    LOCATION = PICTURE | NAMED_PARTS
     QUANTITY = auto()
     TROUBLE = auto()
 
@@ -42,7 +45,9 @@ def offered_by(regions: Sequence[Region]) -> Intent:
     offered = Intent.NONE
     if any(region.role == Role.STEP for region in regions):
         offered |= Intent.PROCEDURE
-    if any(region.figures or region.role in (Role.FIGURE, Role.LEGEND) for region in regions):
+    if any(region.figures for region in regions):
+        offered |= Intent.PICTURE
+    if any(region.role in (Role.FIGURE, Role.LEGEND) for region in regions):
         offered |= Intent.LOCATION
     if any(_AMOUNT.search(_STEP_NUMBER.sub("", region.text)) for region in regions):
         offered |= Intent.QUANTITY

@@ -13,7 +13,7 @@ from manualqa.schemas.regions import Label, Region, Role
 # Raise it when passages or their terms change.
 PASSAGE_VERSION = 1
 MAX_PASSAGE_CHARACTERS = 500
-HEADING_LEVELS = 2
+HEADING_LEVELS = 3
 MAX_TITLE_CHARACTERS = 100
 
 # They cost tokens and say nothing.
