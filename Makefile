@@ -5,7 +5,6 @@ READY := $(VENV)/.ready
 ENGLISH := $(VENV)/.english
 # Programs that pip cannot install. The tests look here after PATH.
 TOOLS := .venv-tools
-CONDA_FORGE := micromamba create --quiet --yes --override-channels -c conda-forge
 
 .PHONY: demo test lint s3-server constraints
 
@@ -37,12 +36,8 @@ $(READY): pyproject.toml constraints.txt
 
 # spaCy's English model, which `faq` needs, is not on PyPI.
 $(ENGLISH): $(READY)
-	if $(BIN)/python -c 'import importlib.metadata as m; m.version("en_core_web_sm")' 2>/dev/null; then :; \
-	elif command -v micromamba >/dev/null; then \
-		$(CONDA_FORGE) --no-deps --prefix $(abspath $(TOOLS))-english spacy-model-en_core_web_sm=3.8.0 && \
-		cp -R $(TOOLS)-english/en_core_web_sm* $(VENV)/lib/python3*/site-packages/; \
-	else $(BIN)/python -m spacy download en_core_web_sm; fi
+	tools/get_english_model.sh $(BIN)/python
 	touch $@
 
 $(TOOLS)/bin/minio:
-	$(CONDA_FORGE) --prefix $(abspath $(TOOLS)) minio-server=2025.01.20
+	micromamba create --quiet --yes --override-channels -c conda-forge --prefix $(abspath $(TOOLS)) minio-server=2025.01.20

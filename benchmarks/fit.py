@@ -1,12 +1,13 @@
-"""Fit the nine tuned scalars on gold questions, and cross-validate them by leaving out one manual at a time.
+"""Fit the eleven tuned scalars on gold questions, and cross-validate them by manual.
 
     python benchmarks/fit.py STORE GOLD.jsonl [GOLD.jsonl ...]
 
-The four fusion weights go in `retrieval/ranker.py`, the four of the confidence in `answering/confidence.py`,
+The four fusion weights go in `retrieval/ranker.py`, the six of the confidence in `answering/confidence.py`,
 and the threshold in `schemas/settings.py`. The threshold is set on the first gold file.
 """
 
 import sys
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
@@ -40,17 +41,19 @@ def rank(location: str, gold: list[dict]) -> list[ranker.Ranking]:
 
 def fit_fusion(examples: list[tuple[dict, ranker.Ranking]]) -> np.ndarray:
     """Maximises the likelihood of the gold pages among the candidates."""
-    signals, right = [], []
+    signals, right, shares = [], [], []
     for row, ranking in examples:
         read = [hit for hit in ranking.hits if hit.relevance is not None]
         on_gold = [hit.passage.page in row["pages"] for hit in read]
         if any(on_gold) and len(read) == CANDIDATES:
             signals.append([(*hit.signals, hit.relevance) for hit in read])
             right.append(on_gold)
+            shares.append(row["share"])
     signals, right = np.array(signals), np.array(right)
 
     def loss(weights: np.ndarray) -> float:
-        return np.sum(logsumexp(signals @ weights, axis=1) - logsumexp(signals @ weights, axis=1, b=right))
+        scores = signals @ weights
+        return (logsumexp(scores, axis=1) - logsumexp(scores, axis=1, b=right)) @ shares
 
     weights = minimize(loss, np.zeros(signals.shape[2])).x
     return weights / weights[0]
@@ -66,15 +69,20 @@ def rescored(ranking: ranker.Ranking, weights: np.ndarray) -> ranker.Ranking:
     return reranked
 
 
-def fit_confidence(features: np.ndarray, right: np.ndarray) -> np.ndarray:
+def fit_logistic(features: np.ndarray, right: np.ndarray, shares: np.ndarray) -> np.ndarray:
     signs = 2 * right - 1
-    return minimize(lambda w: np.logaddexp(0, -signs * (features @ w)).sum(), np.zeros(features.shape[1])).x
+    return minimize(
+        lambda w: np.logaddexp(0, -signs * (features @ w)) @ shares, np.zeros(features.shape[1])
+    ).x
 
 
 def main(store: str, *files: str) -> None:
     gold = [row | {"file": file} for file in files for row in read_lines(Path(file))]
+    sizes = Counter(row["file"] for row in gold)
+    # Every gold file weighs the same, however many questions it has.
+    gold = [row | {"share": 1 / sizes[row["file"]]} for row in gold]
     examples = list(zip(gold, rank(store, gold), strict=True))
-    manuals, sources = (np.array([row[key] for row in gold]) for key in ("manual", "file"))
+    manuals, sources, shares = (np.array([row[key] for row in gold]) for key in ("manual", "file", "share"))
     answerable = np.array([bool(row["pages"]) for row in gold])
 
     def fit(seen: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -84,12 +92,20 @@ def main(store: str, *files: str) -> None:
             [r.hits[0].passage.page in row["pages"] for row, r in zip(gold, rankings, strict=True)]
         )
         features = np.array([(*evidence(ranking), 1) for ranking in rankings])
-        weights = fit_confidence(features[seen], right[seen])
-        confidence = expit(features @ weights)
+        has_answer = fit_logistic(features[seen], answerable[seen], shares[seen])
+        lead, findable = features[:, [0, -1]], seen & answerable
+        found = fit_logistic(lead[findable], right[findable], shares[findable])
+        confidence = expit(features @ has_answer) * expit(lead @ found)
         threshold = np.quantile(confidence[seen & answerable & (sources == files[0])], WITHHELD_SHARE)
-        return fusion, weights, threshold, np.column_stack([right, confidence, confidence < threshold])
+        return (
+            fusion,
+            has_answer,
+            found,
+            threshold,
+            np.column_stack([right, confidence, confidence < threshold]),
+        )
 
-    for name, value in zip(("fusion", "confidence", "threshold"), fit(manuals != ""), strict=False):
+    for name, value in zip(("fusion", "answerable", "found", "threshold"), fit(manuals != ""), strict=False):
         print(f"{name}: {np.round(value, 3)}")
     held_out = np.zeros((len(gold), 3))
     for manual in np.unique(manuals):

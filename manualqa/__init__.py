@@ -10,12 +10,25 @@ from manualqa.schemas.errors import ManualQAError
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
-__all__ = ["ManualQAError", "answer", "ask", "evaluate", "fetch", "gc", "index", "inspect", "run", "search"]
+__all__ = [
+    "ManualQAError",
+    "answer",
+    "ask",
+    "evaluate",
+    "faq",
+    "fetch",
+    "gc",
+    "index",
+    "inspect",
+    "run",
+    "search",
+]
 
 if TYPE_CHECKING:
     from manualqa.pipelines.answer import answer
     from manualqa.pipelines.ask import ask
     from manualqa.pipelines.evaluate import evaluate
+    from manualqa.pipelines.faq import faq
     from manualqa.pipelines.fetch import fetch
     from manualqa.pipelines.gc import gc
     from manualqa.pipelines.index import index

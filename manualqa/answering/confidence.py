@@ -4,9 +4,10 @@ import numpy as np
 
 from manualqa.retrieval.ranker import Ranking
 
-# A logistic regression; `benchmarks/fit.py` fits it and cross-validates it by manual.
-WEIGHTS = 4.4, 4.6, 1.5
-BIAS = -3.7
+# Two logistic regressions on `evidence`, fitted by `benchmarks/fit.py`: that the manual has an answer, and
+# that if so the best passage is on its page. The second looks only at the lead. The last weight is the bias.
+ANSWERABLE_WEIGHTS = 4.1, 10.5, 3.6, -4.1
+FOUND_WEIGHTS = 3.9, 0.0, 0.0, -0.5
 # The ranks that show what an unrelated passage scores for this question.
 _BACKGROUND = slice(5, 30)
 # How sharply a difference in score tells one manual's passage from another's.
@@ -26,8 +27,8 @@ def evidence(ranking: Ranking) -> tuple[float, float, float]:
 def confidence(ranking: Ranking) -> float:
     if not ranking.hits:
         return 0.0
-    logit = float(np.dot(WEIGHTS, evidence(ranking))) + BIAS
-    return float(_share_of_best_manual(ranking) / (1 + np.exp(-logit)))
+    logits = np.array([ANSWERABLE_WEIGHTS, FOUND_WEIGHTS]) @ (*evidence(ranking), 1)
+    return float(_share_of_best_manual(ranking) / np.prod(1 + np.exp(-logits)))
 
 
 def _share_of_best_manual(ranking: Ranking) -> float:

@@ -10,7 +10,7 @@ from manualqa.retrieval.ranker import Ranking
 from manualqa.schemas.regions import Role
 
 # How far a quotation grows beyond what it cannot do without.
-USUAL_WORDS = 70
+USUAL_WORDS = 60
 HOW_TO_WORDS = 100
 # A block that scores this much below the best is about something else, unless it is next to the quotation.
 MARGIN = 0.08

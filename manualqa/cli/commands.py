@@ -8,6 +8,7 @@ import manualqa
 from manualqa.cli import options as o
 from manualqa.cli.terminal import show
 from manualqa.layout.limits import MAX_PAGE_SECONDS
+from manualqa.schemas.faq import STAGES
 from manualqa.schemas.settings import DEFAULT_GRACE_DAYS, DEFAULT_MIN_CONFIDENCE
 
 app = Typer(
@@ -23,7 +24,7 @@ app = Typer(
 def _call(command: str, arguments: dict[str, Any]) -> None:
     given = {name: value for name, value in arguments.items() if value is not None}
     as_json, max_errors = given.pop("json", False), given.pop("max_errors", 0)
-    for name in given.keys() & {"keep_columns", "by"}:
+    for name in given.keys() & {"keep_columns", "by", "without"}:
         given[name] = [part.strip() for value in given[name] for part in value.split(",") if part.strip()]
     if "fail_under" in given:
         from manualqa.evaluation.names import parse_floors
@@ -154,6 +155,39 @@ def search(
 ) -> None:
     """Rank pages or regions for a file of questions."""
     _call("search", locals())
+
+
+@app.command()
+def faq(
+    store: o.Store,
+    out: o.Out,
+    manual: o.Manual = "",
+    per_manual: Annotated[
+        int | None, Option(metavar="N", help="Publish only each manual's N most useful.")
+    ] = None,
+    glossary: Annotated[
+        str | None, Option(metavar="FILE", help="Concepts that give vague questions a subject, one a line.")
+    ] = None,
+    without: Annotated[
+        list[str] | None, Option(metavar="A,B", help=f"Stages to switch off: {', '.join(STAGES)}.")
+    ] = None,
+    writer: Annotated[
+        str | None,
+        Option(metavar="MODEL", help="A Hugging Face instruct model that rephrases the questions."),
+    ] = None,
+    model: o.Model = None,
+    snapshot: o.Snapshot = None,
+    baseline: o.Baseline = None,
+    address: o.Address = None,
+    workers: o.Workers = None,
+    device: o.Device = "auto",
+    engine: o.Engine = "auto",
+    precision: o.Precision = "auto",
+    max_errors: o.MaxErrors = 0,
+    json: o.Json = False,
+) -> None:
+    """Write questions and answers from the manuals."""
+    _call("faq", locals())
 
 
 @app.command()

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from manualqa.schemas.answers import Answer
+from manualqa.schemas.faq import FaqSummary
 from manualqa.schemas.summaries import AnswerSummary, BatchSummary, IndexSummary
 
 NAMES_SHOWN = 10
@@ -17,6 +18,8 @@ def describe(command: str, result: Any, arguments: Mapping[str, Any]) -> Iterato
         yield from _answered(result, out)
     elif command == "search":
         yield f"{_batch(result)}: {result['error']:,} errors.\nResults: {out}/results.jsonl"
+    elif command == "faq":
+        yield from _faq(result, out)
     elif command == "ask":
         yield from _one_answer(result)
     elif command == "evaluate":
@@ -73,6 +76,17 @@ def _answered(summary: AnswerSummary, out: str) -> Iterator[str]:
         f"{summary['error']:,} errors; {summary['seconds']['total']:.1f} s."
     )
     yield f"Answers: {out}/answers.jsonl\nReport:  {out}/report.html"
+
+
+def _faq(summary: FaqSummary, out: str) -> Iterator[str]:
+    yield (
+        f"{summary['published']:,} questions published from {summary['manuals']:,} manuals "
+        f"({summary['reused']:,} reused); {summary['failed_round_trip']:,} more failed the round trip; "
+        f"{summary['seconds']['total']:.1f} s."
+    )
+    if silent := len(summary["without_questions"]):
+        yield f"{silent:,} manuals gave no question, and run.json names them. The rules read English only."
+    yield f"FAQ:    {out}/answers.jsonl and {out}/faq.csv\nReport: {out}/report.html"
 
 
 def _one_answer(answer: Answer) -> Iterator[str]:

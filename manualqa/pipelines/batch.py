@@ -101,7 +101,9 @@ class Batch:
         # As many batches for each worker, so that none is left to finish alone.
         size = math.ceil(len(wanted) / (count + -count % cluster.model_workers))
         batches = [wanted[start : start + size] for start in range(0, len(wanted), size)]
-        self._errors = isolate_failures(cluster, batches, work, next(iter(self.requests.keys() & done), None))
+        self._errors = isolate_failures(
+            cluster, "questions", batches, work, next(iter(self.requests.keys() & done), None)
+        )
         self.computed = set(wanted) - self._errors.keys()
 
     def counts(self) -> tuple[int, int, list[Failure]]:

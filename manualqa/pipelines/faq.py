@@ -103,7 +103,7 @@ def faq(
 
 
 def _settings(without: Sequence[str], glossary: Location | None, writer: str | None) -> FaqSettings:
-    stages = {stage.strip() for value in without for stage in value.split(",")} - {""}
+    stages = {without} if isinstance(without, str) else set(without)
     concepts = read_glossary(str(glossary), read_file(glossary, MAX_GLOSSARY_BYTES)) if glossary else ()
     return FaqSettings(tuple(sorted(stages)), concepts, pin_writer(writer) if writer else None)
 

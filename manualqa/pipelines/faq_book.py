@@ -98,7 +98,7 @@ class Book:
         witness = next((name for name in self._keys if name not in pending), None)
         # Longest first, so that none is left to finish alone.
         wanted.sort(key=lambda name: -self._snapshot.segments[name].pages)
-        self.errors = isolate_failures(self._cluster, [[name] for name in wanted], work, witness)
+        self.errors = isolate_failures(self._cluster, "manuals", [[name] for name in wanted], work, witness)
 
     def drop_outdated(self) -> None:
         self._journal.keep_only(self._keys.values())

@@ -12,7 +12,11 @@ MAX_FAILURES_WITHOUT_SUCCESS = 8
 
 
 def isolate_failures(
-    cluster: Cluster, batches: list[list[str]], work: Callable[[list[str]], Job[None]], witness: str | None
+    cluster: Cluster,
+    unit: str,
+    batches: list[list[str]],
+    work: Callable[[list[str]], Job[None]],
+    witness: str | None,
 ) -> dict[str, str]:
     """Work through every key. Returns the cause for each that fails alone while a witness succeeds.
 
@@ -32,7 +36,7 @@ def isolate_failures(
 
     causes: dict[str, str] = {}
     unwitnessed: list[Exception] = []
-    with progress("questions", sum(map(len, batches))) as advance:
+    with progress(unit, sum(map(len, batches))) as advance:
         while batches:
             suspects: list[list[str]] = []
             for keys, error in cluster.run(map(attempt, batches)):
@@ -58,4 +62,4 @@ def _cause(error: Exception) -> str:
     if isinstance(error, ManualQAError):
         return str(error)
     # A library's message may quote the question, and this is logged.
-    return f"{type(error).__name__} inside the product; `manualqa ask` with this question shows where"
+    return f"{type(error).__name__} inside the product"

@@ -18,6 +18,7 @@ from manualqa.schemas.answers import PageHit
 from manualqa.schemas.snapshots import Snapshot
 from manualqa.store.store import Store
 
+# These weights and RELEVANCE_WEIGHT were chosen on gold questions; see `benchmarks/fit.py`.
 SENTENCE_ENCODER_FUSION = Fusion(Signals(late=1.0, pooled=0.45, lexical=0.15, intent=0.17), candidates=96)
 # The paper's retriever is late interaction alone.
 T5_FUSION = Fusion(Signals(late=1.0, pooled=0.0, lexical=0.0, intent=0.0), candidates=1024)

@@ -93,7 +93,7 @@ def test_only_what_is_missing_is_done_again(written, copy, example_store):
 
 
 def test_without_the_check_everything_is_published_unflagged(example_store, tmp_path):
-    summary = faq(example_store, tmp_path, manual="ovelune_p2", without=["check,roles"], per_manual=1000)
+    summary = faq(example_store, tmp_path, manual="ovelune_p2", without=["check", "roles"], per_manual=1000)
     assert summary["published"] == summary["questions"] > 0
     assert {row["round_trip"] for row in lines(tmp_path / "questions.jsonl")} == {None}
 
