@@ -17,7 +17,7 @@ from scipy.optimize import minimize
 from scipy.special import expit, logsumexp
 from timing import read_lines
 
-from manualqa.answering.confidence import evidence
+from manualqa.answering.confidence import signs_of_an_answer, signs_of_the_right_page
 from manualqa.models.model import load_model
 from manualqa.retrieval import ranker
 from manualqa.retrieval.query import Request
@@ -91,9 +91,9 @@ def main(store: str, *files: str) -> None:
         right = np.array(
             [r.hits[0].passage.page in row["pages"] for row, r in zip(gold, rankings, strict=True)]
         )
-        features = np.array([(*evidence(ranking), 1) for ranking in rankings])
+        features = np.array(list(map(signs_of_an_answer, rankings)))
         has_answer = fit_logistic(features[seen], answerable[seen], shares[seen])
-        lead, findable = features[:, [0, -1]], seen & answerable
+        lead, findable = np.array(list(map(signs_of_the_right_page, rankings))), seen & answerable
         found = fit_logistic(lead[findable], right[findable], shares[findable])
         confidence = expit(features @ has_answer) * expit(lead @ found)
         threshold = np.quantile(confidence[seen & answerable & (sources == files[0])], WITHHELD_SHARE)

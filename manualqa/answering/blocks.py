@@ -1,5 +1,6 @@
 """A section as blocks: runs of regions that are quoted together or not at all."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -10,8 +11,11 @@ from manualqa.schemas.regions import Region, Role
 WHOLE_UNIT_WORDS = 70
 WHOLE_PROCEDURE_WORDS = 140
 
-_UNQUOTED = (Role.HEADING, Role.HEADER_ROW, Role.FIGURE, Role.CONTENTS)
+UNQUOTED = (Role.HEADING, Role.HEADER_ROW, Role.FIGURE, Role.CONTENTS)
 _UNSCORED = -1.0
+_ANNOUNCES_STEPS = re.compile(
+    r"(?:^to |\b(?:as follows|steps|procedure|sequence|do the following)\b)[^.]*:$", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -41,10 +45,10 @@ def cut_blocks(section: Mapping[int, Region], scores: Mapping[int, float], wants
         return Block({n: section[n] for n in numbers}, max(scores.get(n, _UNSCORED) for n in numbers))
 
     blocks = []
-    quotable = (number for number, region in section.items() if region.text and region.role not in _UNQUOTED)
+    quotable = (number for number, region in section.items() if region.text and region.role not in UNQUOTED)
     for _, unit in groupby(quotable, key=lambda number: section[number].unit):
         whole = block(list(unit))
-        if whole.has(Role.STEP) and whole.words <= WHOLE_PROCEDURE_WORDS:
+        if (whole.has(Role.STEP) and whole.words <= WHOLE_PROCEDURE_WORDS) or _is_bulleted_procedure(whole):
             blocks.append(whole)
         elif whole.has(Role.STEP) and wants_steps:
             blocks.append(Block(_without_remarks(whole.regions), whole.score))
@@ -53,6 +57,12 @@ def cut_blocks(section: Mapping[int, Region], scores: Mapping[int, float], wants
         else:
             blocks.append(whole)
     return blocks
+
+
+def _is_bulleted_procedure(block: Block) -> bool:
+    """Bullets are steps when their lead-in says so, and then none may be left out."""
+    opener = next(iter(block.regions.values()))
+    return block.has(Role.ITEM) and not block.has(Role.STEP) and bool(_ANNOUNCES_STEPS.search(opener.text))
 
 
 def _is_one_text(block: Block) -> bool:

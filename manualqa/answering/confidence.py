@@ -2,33 +2,44 @@
 
 import numpy as np
 
+from manualqa.retrieval.measures import lacks_asked_measure
 from manualqa.retrieval.ranker import Ranking
 
-# Two logistic regressions on `evidence`, fitted by `benchmarks/fit.py`: that the manual has an answer, and
-# that if so the best passage is on its page. The second looks only at the lead. The last weight is the bias.
-ANSWERABLE_WEIGHTS = 4.1, 10.5, 3.6, -4.1
-FOUND_WEIGHTS = 3.9, 0.0, 0.0, -0.5
+# Two logistic regressions, fitted by `benchmarks/fit.py`: that the manual has an answer, and that if so the
+# best passage is on its page. The last weight of each is its bias.
+ANSWERABLE_WEIGHTS = 13.0, 4.9, -3.3, -3.6
+FOUND_WEIGHTS = 3.9, -0.5
 # The ranks that show what an unrelated passage scores for this question.
 _BACKGROUND = slice(5, 30)
+_PASSAGES_QUOTED = 3
 # How sharply a difference in score tells one manual's passage from another's.
 _SHARPNESS = 13.0
 
 
-def evidence(ranking: Ranking) -> tuple[float, float, float]:
-    """How far the best passage stands out, how well its section matches the question's worst-matched
-    token, and how near it is as a whole."""
+def signs_of_an_answer(ranking: Ranking) -> tuple[float, ...]:
+    """The best section's match for the question's worst-matched token, and for the whole question; and
+    whether it lacks the kind of amount asked for."""
     best = ranking.hits[0]
-    own = [hit for hit in ranking.hits if hit.index.name == best.index.name]
-    lead = best.score - float(np.mean([hit.score for hit in own[_BACKGROUND] or own[-1:]]))
-    covered = np.max([hit.matches.max(axis=0) for hit in own if hit.section == best.section], axis=0)
-    return lead, float(covered.min()), best.signals.pooled
+    section = [hit for hit in ranking.hits if hit.section == best.section]
+    covered = np.max([hit.matches.max(axis=0) for hit in section], axis=0)
+    text = " ".join(
+        text for hit in section[:_PASSAGES_QUOTED] for text in (hit.passage.heading, *hit.passage.texts)
+    )
+    return float(covered.min()), best.signals.pooled, lacks_asked_measure(ranking.query.text, text), 1
+
+
+def signs_of_the_right_page(ranking: Ranking) -> tuple[float, ...]:
+    """How far the best passage stands out in its manual."""
+    scores = [hit.score for hit in ranking.hits if hit.index.name == ranking.hits[0].index.name]
+    return scores[0] - float(np.mean(scores[_BACKGROUND] or scores[-1:])), 1
 
 
 def confidence(ranking: Ranking) -> float:
     if not ranking.hits:
         return 0.0
-    logits = np.array([ANSWERABLE_WEIGHTS, FOUND_WEIGHTS]) @ (*evidence(ranking), 1)
-    return float(_share_of_best_manual(ranking) / np.prod(1 + np.exp(-logits)))
+    answerable = np.dot(ANSWERABLE_WEIGHTS, signs_of_an_answer(ranking))
+    found = np.dot(FOUND_WEIGHTS, signs_of_the_right_page(ranking))
+    return float(_share_of_best_manual(ranking) / (1 + np.exp(-answerable)) / (1 + np.exp(-found)))
 
 
 def _share_of_best_manual(ranking: Ranking) -> float:

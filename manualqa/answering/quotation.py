@@ -2,6 +2,7 @@
 
 import re
 
+from manualqa.answering.blocks import UNQUOTED
 from manualqa.answering.selection import Selection
 from manualqa.retrieval.query import Query
 from manualqa.retrieval.words import sentences, terms
@@ -10,6 +11,8 @@ from manualqa.schemas.regions import Region, Role
 # A longer paragraph is cut down to the sentences around its best one.
 LONG_PARAGRAPH_WORDS = 90
 EXCERPT_WORDS = 60
+# Stands for text left out between two quoted regions, so that they do not read as consecutive.
+OMISSION = "[…]"
 
 # "(Model X200)", "Pro models only", "if fitted": a heading like this limits what stands under it.
 _QUALIFIER = re.compile(
@@ -21,7 +24,14 @@ _QUALIFIER = re.compile(
 
 def quote(selection: Selection, query: Query) -> str:
     regions = [selection.index.regions[number] for number in selection.quoted]
-    lines = [_excerpt(region, selection, query) for region in regions]
+    lines = []
+    for previous, number, region in zip([None, *selection.quoted], selection.quoted, regions, strict=False):
+        skipped = (
+            selection.index.regions[n] for n in range(number if previous is None else previous + 1, number)
+        )
+        if region.role != Role.ROW and any(other.role not in UNQUOTED for other in skipped):
+            lines.append(OMISSION)
+        lines.append(_excerpt(region, selection, query))
     qualifiers = [heading for heading in regions[0].headings[-2:] if _QUALIFIER.search(heading)]
     return "\n".join([heading for heading in qualifiers[-1:] if heading not in lines] + lines)
 

@@ -36,11 +36,15 @@ def select(ranking: Ranking) -> Selection:
     anchor = max(best.passage.regions, key=scores.__getitem__)
     section = {number: index.regions[number] for number in index.sections[index.regions[anchor].section]}
     blocks = cut_blocks(section, scores, wants_steps)
+    is_figure = section[anchor].role == Role.FIGURE
+    if is_figure:
+        near = best.score - NEIGHBOUR_MARGIN
+        blocks = [b for b in blocks if b.score > near or any(anchor in r.figures for r in b.regions.values())]
     if not blocks:
         return Selection(index, anchor, [anchor], best.score)
     chosen = _grown(blocks, _start(blocks, anchor, wants_steps), wants_steps)
     # A figure that was found by its call-outs has them quoted.
-    call_outs = [anchor] if section[anchor].role == Role.FIGURE else []
+    call_outs = [anchor] if is_figure else []
     return Selection(
         index, anchor, sorted(call_outs + [n for i in chosen for n in blocks[i].regions]), best.score
     )

@@ -33,7 +33,43 @@ def test_a_long_procedure_keeps_every_step_and_drops_its_remarks(library):
     steps = [f"{n}. Loosen drum bolt number {n} by half a turn with the spanner." for n in range(1, 16)]
     draft = Draft().section("Removing the drum").add(Role.STEP, *steps[:7])
     draft.add(Role.NOTE, FILLER, joined=True).add(Role.STEP, *steps[7:], joined=True)
-    assert library.add(draft).ask("How do I remove the drum?")["text"].splitlines() == steps
+    assert library.add(draft).ask("How do I remove the drum?")["text"].splitlines() == [
+        *steps[:7],
+        "[…]",
+        *steps[7:],
+    ]
+
+
+def test_bullets_announced_as_steps_are_all_quoted(library):
+    bullets = [f"• Check clamp {n} for rust and wipe it with a dry cloth first." for n in range(14)]
+    bullets.append("• Connect the jumper cable to the battery.")
+    draft = (
+        Draft()
+        .section("Starting")
+        .add(Role.PARAGRAPH, "Proceed as follows:")
+        .add(Role.ITEM, *bullets, joined=True)
+    )
+    assert library.add(draft).ask("Do I connect the jumper cable?")["text"].splitlines()[1:] == bullets
+
+
+def test_a_figure_found_by_its_call_outs_brings_no_unrelated_text(library):
+    draft = Draft().section("Overview").add(Role.PARAGRAPH, FILLER.strip()).turn_page()
+    found = library.add(draft.add(Role.FIGURE, "Flash; NFC antenna")).ask("Where is the NFC antenna?")
+    assert (found["text"], [region["label"] for region in found["regions"]]) == (
+        "Flash; NFC antenna",
+        ["graphic"],
+    )
+
+
+def test_a_passage_without_the_amount_asked_for_is_trusted_less(library):
+    def sure(text):
+        library.add(Draft().section("Wheel nuts").add(Role.PARAGRAPH, text))
+        return library.ask("What torque do the wheel nuts need?")["confidence"]
+
+    assert (
+        sure("Tighten the wheel nuts to a torque of 90 Nm.")
+        > sure("Tighten the wheel nuts to the right torque.") + 0.02
+    )
 
 
 def test_a_question_that_names_a_model_gets_its_row(library):

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from manualqa.retrieval.codec import similarities
 from manualqa.retrieval.compound import split_question
 from manualqa.retrieval.lexical import LexicalIndex
+from manualqa.retrieval.measures import lacks_asked_measure
 from manualqa.retrieval.passages import MAX_PASSAGE_CHARACTERS, cut_passages
 from manualqa.retrieval.words import sentences, terms
 from manualqa.schemas.regions import Role
@@ -78,3 +79,19 @@ def test_sentences_survive_abbreviations_and_step_numbers():
 )
 def test_splitting_questions(question, parts):
     assert split_question(question) == parts
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "lacks"),
+    [
+        ("How heavy is it?", "Weight (kg): 12", False),
+        ("How heavy is it?", "Battery: 2700mAh, keeping it going", True),
+        ("How long does Eco take?", "Eco: 3:25", False),
+        ("How much space does it need?", "Leave four inches around it.", False),
+        ("How much space does it need?", "Put it in a cupboard.", True),
+        ("What oven temperature is best?", "Heat it to 180°C.", False),
+        ("How do I clean it?", "Wipe it.", False),
+    ],
+)
+def test_the_kind_of_amount_asked_for(question, text, lacks):
+    assert lacks_asked_measure(question, text) == lacks
