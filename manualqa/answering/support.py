@@ -42,7 +42,7 @@ def is_supported(rewrite: str, quotation: str, question: str) -> bool:
         bool(written & (quoted - asked))
         and _amounts(rewrite) == _amounts(quotation)
         and set(words(" ".join(_NAME.findall(rewrite)))) <= set(words(f"{quotation} {question}"))
-        and all(_is_grounded(sentence, quotation, quoted | asked) for sentence in sentences(rewrite))
+        and all(_is_grounded(sentence, quotation, asked) for sentence in sentences(rewrite))
         and all(
             _survives(sentence, rewrite) for sentence in sentences(quotation) if _NEGATION.search(sentence)
         )
@@ -67,8 +67,12 @@ def _nearest(sentence: str, text: str) -> str:
     )
 
 
-def _is_grounded(sentence: str, quotation: str, known: set[str]) -> bool:
+def _is_grounded(sentence: str, quotation: str, asked: set[str]) -> bool:
+    """It must restate one quoted sentence: words gathered from several can say the opposite of each."""
     source = _nearest(sentence, quotation)
+    own, quoted = set(terms(sentence)), set(terms(source))
+    only_introduces = own <= asked | _CONNECTIVES
+    complete = len(own & (quoted - asked)) >= MIN_KEPT_SHARE * len(quoted - asked)
     said, meant = set(words(sentence)), set(words(source))
     flipped = any(
         a in said - meant and b in meant - said for pair in _OPPOSITES for a, b in (pair, pair[::-1])
@@ -76,7 +80,8 @@ def _is_grounded(sentence: str, quotation: str, known: set[str]) -> bool:
     # The quotation alone never settles a yes.
     agrees = "yes" not in said or not _NEGATION.search(quotation)
     return (
-        _kept_share(sentence, known | _CONNECTIVES) >= 1 - MAX_NEW_SHARE
+        _kept_share(sentence, quoted | asked | _CONNECTIVES) >= 1 - MAX_NEW_SHARE
+        and (complete or only_introduces)
         and bool(_NEGATION.search(sentence)) == bool(_NEGATION.search(source))
         and agrees
         and not flipped

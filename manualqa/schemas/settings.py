@@ -9,7 +9,7 @@ Device = Literal["auto", "cpu", "cuda"]
 Engine = Literal["auto", "onnx", "torch", "deepspeed"]
 Precision = Literal["auto", "int8", "bf16", "fp32"]
 
-DEFAULT_MIN_CONFIDENCE = 0.45
+DEFAULT_MIN_CONFIDENCE = 0.46
 DEFAULT_GRACE_DAYS = 7.0
 
 

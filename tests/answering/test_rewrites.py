@@ -39,6 +39,11 @@ def test_a_rewrite_that_strays_is_not(old, new):
     assert not is_supported(FAITHFUL.replace(old, new), QUOTATION, QUESTION)
 
 
+def test_words_gathered_from_two_sentences_are_no_support():
+    quotation = "Push the tray in until it clicks. To remove it, hold the latch and pull the tray backward."
+    assert not is_supported("Pull the tray backward until it clicks.", quotation, "How do I fit the tray?")
+
+
 def test_a_real_writer_rewrites_and_the_record_says_which_text_it_holds(library):
     writer = pin_writer(WRITER)
     draft = Draft().section("Charging").add(Role.PARAGRAPH, "A full charge takes 3 hours.")
