@@ -13,6 +13,7 @@ WHOLE_PROCEDURE_WORDS = 140
 
 UNQUOTED = (Role.HEADING, Role.HEADER_ROW, Role.FIGURE, Role.CONTENTS)
 _UNSCORED = -1.0
+_PROHIBITION = re.compile(r"(?:\[icon\] |• )*(?:Do not|Never)\b")
 _ANNOUNCES_STEPS = re.compile(
     r"(?:^to |\b(?:as follows|steps|procedure|sequence|do the following)\b)[^.]*:$", re.IGNORECASE
 )
@@ -35,6 +36,11 @@ class Block:
     def is_lead_in(self) -> bool:
         """It announces or asks what the next block says."""
         return next(reversed(self.regions.values())).text.endswith((":", "?", "："))
+
+    @property
+    def is_warning(self) -> bool:
+        """By its label, or by its wording where only an icon marks it."""
+        return self.has(Role.WARNING) or bool(_PROHIBITION.match(next(iter(self.regions.values())).text))
 
     def has(self, role: Role) -> bool:
         return any(region.role == role for region in self.regions.values())

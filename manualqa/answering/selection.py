@@ -90,7 +90,5 @@ def _completed(blocks: Sequence[Block], place: int) -> set[int]:
     if blocks[opener].is_lead_in and not block.has(Role.ROW):
         needed.add(opener)
     if block.has(Role.STEP):
-        needed.update(
-            i for i in (place - 1, place + 1) if 0 <= i < len(blocks) and blocks[i].has(Role.WARNING)
-        )
+        needed.update(i for i in (place - 1, place + 1) if 0 <= i < len(blocks) and blocks[i].is_warning)
     return needed

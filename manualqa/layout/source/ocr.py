@@ -19,6 +19,8 @@ from manualqa.layout.source.visibility import MIN_INK_CONTRAST
 GLYPH_PIXELS = 8.5
 PIXELS_PER_POINT = (0.5, 3.0)
 MAX_SIDE_PIXELS = 6000
+# Bounds the detector's memory. The lines that it finds are still read at full size.
+DETECTION_SIDE_PIXELS = 1600
 MIN_SCORE = 0.6
 # Upside-down text is still read as something, but with a lower mean score than this.
 UPRIGHT_SCORE = 0.85
@@ -122,7 +124,7 @@ def _engine() -> Any:
             "Global.text_score": 0.0,
             "Global.max_side_len": MAX_SIDE_PIXELS,
             "Det.limit_type": "max",
-            "Det.limit_side_len": MAX_SIDE_PIXELS,
+            "Det.limit_side_len": DETECTION_SIDE_PIXELS,
             "Rec.rec_batch_num": 1,
             # The width is a minimum, to which short lines are padded.
             "Rec.rec_img_shape": [3, 48, 48],
