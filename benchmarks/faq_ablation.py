@@ -9,7 +9,8 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from faq_coverage import covered, read_lines
+from faq_coverage import covered
+from timing import read_lines
 
 from manualqa.question_writing.exports import gold_row, items_of
 from manualqa.schemas.faq import STAGES, FaqSettings

@@ -4,19 +4,15 @@ python benchmarks/faq_coverage.py FAQ_DIR GOLD.jsonl --store STORE
 """
 
 import argparse
-import json
 from collections import defaultdict
 from pathlib import Path
+
+from timing import read_lines
 
 from manualqa.layout.geometry import area, intersection
 from manualqa.store.store import Store
 
 MIN_IOU = 0.3
-
-
-def read_lines(path: Path) -> list[dict]:
-    with path.open(encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines]
 
 
 def iou(a, b) -> float:

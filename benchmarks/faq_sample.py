@@ -9,7 +9,7 @@ import json
 import random
 from pathlib import Path
 
-from faq_coverage import read_lines
+from timing import read_lines
 
 SAMPLE_SIZE = 100
 FAULTS = "ungrammatical", "vague", "unrelated"
