@@ -1,6 +1,6 @@
 """manualqa beside the stock stack, in turn, in one run.
 
-    python benchmarks/compare.py DATA WORK [--sizes small shared] [--peers stock stock-int8]
+    python benchmarks/compare.py DATA WORK [--sizes small corpus] [--peers stock stock-int8]
 
 DATA holds `manuals/` and `questions/`. Every figure is a whole command, start-up included, on a new store.
 """
@@ -77,7 +77,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--sizes", nargs="+", choices=["small", "shared"], default=["small", "shared"])
+    parser.add_argument("--sizes", nargs="+", choices=["small", "corpus"], default=["small", "corpus"])
     parser.add_argument(
         "--peers", nargs="*", choices=["stock", "stock-int8"], default=["stock", "stock-int8"]
     )

@@ -1,6 +1,6 @@
 """How many gold figures and tables the layout stage finds, and how many words it loses or repeats.
 
-    python benchmarks/layout_quality.py SHARED_FOLDER [--misses] [--no-model]
+    python benchmarks/layout_quality.py DATA [--misses] [--no-model]
 
 PyMuPDF's layout model is measured the same way. It is slow, so its words are counted on every tenth page.
 """

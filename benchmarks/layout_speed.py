@@ -1,6 +1,6 @@
 """Pages a second on one core, for the layout stage and for PyMuPDF's layout model, and crops a second.
 
-    python benchmarks/layout_speed.py SHARED_FOLDER
+    python benchmarks/layout_speed.py DATA
 
 Scanned manuals are left out. The model is slow, so it reads every twentieth page.
 """

@@ -85,6 +85,21 @@ def many_questions(data: Path, work: Path) -> None:
             print(f"{count:,} rows, {night}: {command('answer', *arguments, '--out', out)}")
 
 
+def distinct_questions(data: Path, work: Path) -> None:
+    """Every row is worded differently, so the model answers each. The larger run takes half an hour."""
+    command("index", data / "manuals", "--store", work / "real.store")
+    gold = read_lines(data / "questions/manuals.jsonl")
+    for count in (10_000, 100_000):
+        rows = [
+            {"question": f"{row['question']} #{number}", "manual": row["manual"]}
+            for number, row in enumerate(islice(cycle(gold), count))
+        ]
+        arguments = write_lines(work / "many.jsonl", rows), "--store", work / "real.store"
+        print(
+            f"{count:,} questions: {command('answer', *arguments, '--out', fresh(work / 'many'))}", flush=True
+        )
+
+
 def ten_times(data: Path, work: Path) -> None:
     for copies in (1, 10):
         manuals = fresh(work / "copies")
@@ -100,7 +115,7 @@ def ten_times(data: Path, work: Path) -> None:
 
 MEASUREMENTS: dict[str, Callable[[Path, Path], None]] = {
     function.__name__.replace("_", "-"): function
-    for function in (unchanged, many_manuals, edit, many_questions, ten_times)
+    for function in (unchanged, many_manuals, edit, many_questions, distinct_questions, ten_times)
 }
 
 

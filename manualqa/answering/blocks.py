@@ -3,8 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
+from manualqa.layout.sentences import count_words, ends_with_colon
 from manualqa.schemas.regions import Region, Role
 
 # A longer list, legend or note is taken apart, and a longer procedure loses the remarks between its steps.
@@ -24,9 +26,9 @@ class Block:
     regions: dict[int, Region]
     score: float
 
-    @property
+    @cached_property
     def words(self) -> int:
-        return sum(len(region.text.split()) for region in self.regions.values())
+        return sum(count_words(region.text) for region in self.regions.values())
 
     @property
     def unit(self) -> int:
@@ -82,7 +84,11 @@ def _without_remarks(procedure: Mapping[int, Region]) -> dict[int, Region]:
     announced = False
     for number, region in procedure.items():
         if region.role == Role.STEP:
-            announced = region.text.endswith(":")
-        if announced or region.role in (Role.STEP, Role.WARNING) or (not kept and region.text.endswith(":")):
+            announced = ends_with_colon(region.text)
+        if (
+            announced
+            or region.role in (Role.STEP, Role.WARNING)
+            or (not kept and ends_with_colon(region.text))
+        ):
             kept[number] = region
     return kept

@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from manualqa.answering.selection import Selection
+from manualqa.layout.geometry import gap_x, gap_y, height, union
 from manualqa.retrieval.intent import Intent
 from manualqa.retrieval.regions import region_hit
 from manualqa.schemas.answers import RegionHit
-from manualqa.schemas.regions import Box, Region, Role
+from manualqa.schemas.regions import Region, Role
 
 MAX_FIGURES = 3
 # Text boxes this close, one above the other, make one crop.
@@ -22,7 +23,7 @@ def highlights(selection: Selection, intent: Intent) -> list[RegionHit]:
     for region in (regions[number] for number in shown):
         if joined and _continues(joined[-1], region):
             last = joined.pop()
-            region = replace(last, bbox=_union(last.bbox, region.bbox), text=f"{last.text}\n{region.text}")
+            region = replace(last, bbox=union((last.bbox, region.bbox)), text=f"{last.text}\n{region.text}")
         joined.append(region)
     figures = [regions[number] for number in _figures(selection, intent) if number not in shown]
     return [region_hit(selection.index.name, region, selection.score) for region in joined + figures]
@@ -37,7 +38,7 @@ def _table_context(selection: Selection) -> list[int]:
         for n in selection.index.sections[anchor.section]
         if regions[n].unit == anchor.unit and regions[n].page == anchor.page
     ]
-    if sum(regions[n].bbox[3] - regions[n].bbox[1] for n in table) <= WHOLE_TABLE_POINTS:
+    if sum(height(regions[n].bbox) for n in table) <= WHOLE_TABLE_POINTS:
         return table
     return []
 
@@ -53,11 +54,6 @@ def _figures(selection: Selection, intent: Intent) -> list[int]:
 
 
 def _continues(above: Region, below: Region) -> bool:
-    overlap = min(above.bbox[2], below.bbox[2]) - max(above.bbox[0], below.bbox[0])
-    gap = below.bbox[1] - above.bbox[3]
     same = (above.page, above.label) == (below.page, below.label)
-    return same and overlap > 0 and below.bbox[1] >= above.bbox[1] and gap <= JOINING_GAP_POINTS
-
-
-def _union(a: Box, b: Box) -> Box:
-    return min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])
+    stacked = gap_x(above.bbox, below.bbox) < 0 and below.bbox[1] >= above.bbox[1]
+    return same and stacked and gap_y(above.bbox, below.bbox) <= JOINING_GAP_POINTS

@@ -4,6 +4,7 @@ import re
 
 from manualqa.answering.blocks import UNQUOTED
 from manualqa.answering.selection import Selection
+from manualqa.layout.sentences import count_words
 from manualqa.retrieval.query import Query
 from manualqa.retrieval.words import sentences, terms
 from manualqa.schemas.regions import Region, Role
@@ -37,14 +38,14 @@ def quote(selection: Selection, query: Query) -> str:
 
 
 def _excerpt(region: Region, selection: Selection, query: Query) -> str:
-    if region.role != Role.PARAGRAPH or len(region.text.split()) <= LONG_PARAGRAPH_WORDS:
+    if region.role != Role.PARAGRAPH or count_words(region.text) <= LONG_PARAGRAPH_WORDS:
         return region.text
     rarity, found = selection.index.lexical.rarity, sentences(region.text)
     overlaps = [sum(map(rarity, sorted(set(terms(sentence)) & set(query.terms)))) for sentence in found]
     if not any(overlaps):
         return region.text
     first = last = overlaps.index(max(overlaps))
-    while len(" ".join(found[first : last + 1]).split()) < EXCERPT_WORDS and last - first + 1 < len(found):
+    while count_words(" ".join(found[first : last + 1])) < EXCERPT_WORDS and last - first + 1 < len(found):
         backwards = last + 1 == len(found) or (first > 0 and overlaps[first - 1] > overlaps[last + 1])
         first, last = (first - 1, last) if backwards else (first, last + 1)
     return " ".join(found[first : last + 1])

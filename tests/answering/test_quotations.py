@@ -100,6 +100,13 @@ def test_a_fact_is_cut_out_of_a_long_paragraph(library):
     assert len(text.split()) < 80
 
 
+def test_text_without_spaces_is_not_quoted_without_end(library):
+    draft = Draft().section("滤网")
+    for number in range(40):
+        draft.add(Role.PARAGRAPH, f"第{number}个滤网应每月用清水冲洗一次并晾干后装回机器。")
+    assert 0 < library.add(draft).ask("滤网多久冲洗一次", min_confidence=0)["text"].count("。") < 10
+
+
 def test_a_lead_in_brings_what_it_announces(library):
     draft = Draft().section("Box").add(Role.PARAGRAPH, "The box contains the following accessories:")
     draft.add(Role.ITEM, "• Hose", "• Spanner")
