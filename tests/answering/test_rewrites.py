@@ -1,8 +1,9 @@
 import pytest
 
 from manualqa.answering.support import is_supported
+from manualqa.infra.storage import open_folder
 from manualqa.models.writer import load_writer
-from manualqa.models.writer_files import pin_writer
+from manualqa.models.writer_files import pin_writer, writer_folder
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.regions import Role
 from manualqa.schemas.settings import RuntimeOptions
@@ -70,6 +71,18 @@ def test_a_seq2seq_writer_under_deepspeed_does_not_depend_on_its_batch():
     together = writer.rewrite(pairs)
     assert together == [writer.rewrite([pair])[0] for pair in pairs]
     assert "green" in together[0]
+
+
+def test_a_writer_loads_from_s3_and_new_files_give_it_a_new_revision(bucket, monkeypatch, tmp_path):
+    monkeypatch.setenv("MANUALQA_CACHE", str(tmp_path))
+    remote = open_folder(f"{bucket}/writer")
+    for path in writer_folder(pin_writer("google/flan-t5-small")).iterdir():
+        remote.upload(path.name, path)
+    pinned = pin_writer(remote.url)
+    [text] = load_writer(pinned, RuntimeOptions()).rewrite([("What colour is it?", "The light is green.")])
+    assert "green" in text
+    remote.write("config.json", b"{}")
+    assert pin_writer(remote.url) != pinned
 
 
 def test_a_folder_without_safetensors_is_refused(tmp_path):
