@@ -22,6 +22,7 @@ __all__ = [
     "inspect",
     "run",
     "search",
+    "train",
 ]
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     from manualqa.pipelines.inspect import inspect
     from manualqa.pipelines.run import run
     from manualqa.pipelines.search import search
+    from manualqa.pipelines.train import train
 else:
 
     def __getattr__(name: str) -> object:

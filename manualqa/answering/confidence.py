@@ -4,11 +4,8 @@ import numpy as np
 
 from manualqa.retrieval.measures import lacks_asked_measure
 from manualqa.retrieval.ranker import Ranking
+from manualqa.schemas.models import Calibration
 
-# Two logistic regressions, fitted by `benchmarks/fit.py`: that the manual has an answer, and that if so the
-# best passage is on its page. The last weight of each is its bias.
-ANSWERABLE_WEIGHTS = 13.0, 4.9, -3.3, -3.6
-FOUND_WEIGHTS = 3.9, -0.5
 # The ranks that show what an unrelated passage scores for this question.
 _BACKGROUND = slice(5, 30)
 _PASSAGES_QUOTED = 3
@@ -34,11 +31,11 @@ def signs_of_the_right_page(ranking: Ranking) -> tuple[float, ...]:
     return scores[0] - float(np.mean(scores[_BACKGROUND] or scores[-1:])), 1
 
 
-def confidence(ranking: Ranking) -> float:
+def confidence(ranking: Ranking, calibration: Calibration) -> float:
     if not ranking.hits:
         return 0.0
-    answerable = np.dot(ANSWERABLE_WEIGHTS, signs_of_an_answer(ranking))
-    found = np.dot(FOUND_WEIGHTS, signs_of_the_right_page(ranking))
+    answerable = np.dot(calibration.answerable, signs_of_an_answer(ranking))
+    found = np.dot(calibration.found, signs_of_the_right_page(ranking))
     return float(_share_of_best_manual(ranking) / (1 + np.exp(-answerable)) / (1 + np.exp(-found)))
 
 

@@ -1,34 +1,33 @@
 """The paper's reading: encode the question with its best page, select regions, and decode the text."""
 
+import math
 from collections.abc import Sequence
 
 from manualqa.models.model import Model
-from manualqa.models.tokens import Part
-from manualqa.retrieval.hits import Hit
+from manualqa.retrieval.passages import page_parts
 from manualqa.retrieval.ranker import Ranking
 from manualqa.retrieval.regions import region_hit
 from manualqa.schemas.answers import RegionHit
 
 
-def read_pages(model: Model, rankings: Sequence[Ranking]) -> list[tuple[str, list[RegionHit]]]:
-    pages = [_page_of(ranking.hits[0]) for ranking in rankings]
+def read_pages(model: Model, rankings: Sequence[Ranking], beams: int) -> list[tuple[str, list[RegionHit]]]:
+    hits = [ranking.hits[0] for ranking in rankings]
+    pages = [page_parts(hit.index.regions, hit.passage.page) for hit in hits]
     requests = []
-    for ranking, numbers in zip(rankings, pages, strict=True):
-        best = ranking.hits[0]
-        parts = [Part(best.index.regions[n].text, best.index.regions[n].label) for n in numbers]
-        requests.append((ranking.query.text, parts, numbers.index(best.passage.regions[0])))
-    return [
-        (reading.text, _by_late_interaction(ranking.hits[0]))
-        for ranking, reading in zip(rankings, model.read(requests), strict=True)
-    ]
+    for ranking, hit, parts in zip(rankings, hits, pages, strict=True):
+        scores = hit.region_scores()
+        focus = list(parts).index(max(scores, key=scores.__getitem__))
+        requests.append((ranking.query.text, list(parts.values()), focus))
+    answers = []
+    for hit, parts, reading in zip(hits, pages, model.read(requests, beams), strict=True):
+        has_selector = model.config.has_learnt("selection")
+        chosen = _selected(list(parts), reading.logits) if has_selector else hit.region_scores()
+        regions = [region_hit(hit.index.name, hit.index.regions[n], score) for n, score in chosen.items()]
+        answers.append((reading.text, regions))
+    return answers
 
 
-def _page_of(hit: Hit) -> list[int]:
-    return [number for number, region in hit.index.regions.items() if region.page == hit.passage.page]
-
-
-def _by_late_interaction(hit: Hit) -> list[RegionHit]:
-    """Until the selector is trained."""
-    return [
-        region_hit(hit.index.name, hit.index.regions[n], score) for n, score in hit.region_scores().items()
-    ]
+def _selected(numbers: Sequence[int], logits: dict[int, float]) -> dict[int, float]:
+    """The regions of probability 0.5 or more, or failing those the likeliest."""
+    bar = min(0.0, max(logits.values()))
+    return {numbers[part]: (1 + math.tanh(logit / 2)) / 2 for part, logit in logits.items() if logit >= bar}

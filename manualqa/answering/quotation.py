@@ -12,7 +12,7 @@ from manualqa.schemas.regions import Region, Role
 # A longer paragraph is cut down to the sentences around its best one.
 LONG_PARAGRAPH_WORDS = 90
 EXCERPT_WORDS = 60
-# Stands for text left out between two quoted regions, so that they do not read as consecutive.
+# Stands for text left out, so that what is quoted does not read as consecutive or complete.
 OMISSION = "[…]"
 
 # "(Model X200)", "Pro models only", "if fitted": a heading like this limits what stands under it.
@@ -48,4 +48,4 @@ def _excerpt(region: Region, selection: Selection, query: Query) -> str:
     while count_words(" ".join(found[first : last + 1])) < EXCERPT_WORDS and last - first + 1 < len(found):
         backwards = last + 1 == len(found) or (first > 0 and overlaps[first - 1] > overlaps[last + 1])
         first, last = (first - 1, last) if backwards else (first, last + 1)
-    return " ".join(found[first : last + 1])
+    return " ".join([OMISSION] * (first > 0) + found[first : last + 1] + [OMISSION] * (last + 1 < len(found)))

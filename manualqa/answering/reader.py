@@ -15,24 +15,30 @@ from manualqa.schemas.answers import Finding, RegionHit
 from manualqa.schemas.settings import AnswerSettings
 
 # Raise it when the same store, question and settings would give another answer.
-ANSWER_VERSION = 1
+ANSWER_VERSION = 2
+# Follows the text when only some parts of a question have an answer.
+UNANSWERED_PART = "[No answer found to: {}]"
 
 
 class Reader:
     def __init__(self, ranker: Ranker, settings: AnswerSettings) -> None:
         self._ranker, self._model, self._settings = ranker, ranker.model, settings
+        self._threshold = settings.threshold(ranker.model.config)
 
     def answer(self, requests: Sequence[Request]) -> list[Finding]:
-        findings, readable = [], []
+        findings, readable, gaps = [], [], []
+        calibration = self._model.config.calibration
         for rankings in self._ranker.rank(requests):
-            judged = [(round(confidence(ranking), 3), ranking) for ranking in rankings]
-            sure = [(p, r) for p, r in judged if r.hits and p >= self._settings.min_confidence]
+            judged = [(round(confidence(ranking, calibration), 3), ranking) for ranking in rankings]
+            sure = [(p, r) for p, r in judged if r.hits and p >= self._threshold]
             level = min(p for p, _ in sure) if sure else max(p for p, _ in judged)
             findings.append(_unanswered(level, rankings))
             readable.append([ranking for _, ranking in sure])
+            gaps.append(_parts_left_out(rankings, readable[-1]))
 
         generates = self._model.config.writer == "decoder"
-        readings = iter(read_pages(self._model, list(chain(*readable)))) if generates else None
+        beams = self._settings.beams
+        readings = iter(read_pages(self._model, list(chain(*readable)), beams)) if generates else None
         for finding, rankings in zip(findings, readable, strict=True):
             parts = [next(readings) for _ in rankings] if readings else _quoted(rankings)
             if text := "\n\n".join(dict.fromkeys(text for text, _ in parts if text)):
@@ -42,6 +48,9 @@ class Reader:
                 finding["regions"] = list(shown.values())
         if self._settings.writer:
             self._rewrite(self._settings.writer, requests, findings)
+        for finding, parts_left_out in zip(findings, gaps, strict=True):
+            if finding["text"]:
+                finding["text"] = "\n\n".join([finding["text"], *map(UNANSWERED_PART.format, parts_left_out)])
         return findings
 
     def _rewrite(self, pinned: str, requests: Sequence[Request], findings: Sequence[Finding]) -> None:
@@ -56,6 +65,17 @@ class Reader:
         for (question, quotation, finding), rewrite in zip(quoted, rewrites, strict=True):
             if is_supported(rewrite, quotation, question):
                 finding["text"], finding["text_source"] = rewrite, "rewrite"
+
+
+def _parts_left_out(rankings: Sequence[Ranking], answered: Sequence[Ranking]) -> list[str]:
+    texts = [ranking.query.text for ranking in rankings]
+    found = {ranking.query.text for ranking in answered}
+    # A part that leans on the one before it was looked up with that in front.
+    return [
+        text.removeprefix(f"{before} ").strip()
+        for before, text in zip(["", *texts], texts, strict=False)
+        if text not in found
+    ]
 
 
 def _unanswered(level: float, rankings: Sequence[Ranking]) -> Finding:

@@ -9,7 +9,8 @@ from manualqa.cli import options as o
 from manualqa.cli.terminal import show
 from manualqa.layout.limits import MAX_PAGE_SECONDS
 from manualqa.schemas.faq import STAGES
-from manualqa.schemas.settings import DEFAULT_GRACE_DAYS, DEFAULT_MIN_CONFIDENCE
+from manualqa.schemas.models import Retrieval
+from manualqa.schemas.settings import DEFAULT_GRACE_DAYS
 
 app = Typer(
     help="Answer questions from PDF product manuals, with quotations and pictures. "
@@ -24,7 +25,7 @@ app = Typer(
 def _call(command: str, arguments: dict[str, Any]) -> None:
     given = {name: value for name, value in arguments.items() if value is not None}
     as_json, max_errors = given.pop("json", False), given.pop("max_errors", 0)
-    for name in given.keys() & {"keep_columns", "by", "without"}:
+    for name in given.keys() & {"keep_columns", "by", "without", "tasks", "modalities"}:
         given[name] = [part.strip() for value in given[name] for part in value.split(",") if part.strip()]
     if "fail_under" in given:
         from manualqa.evaluation.names import parse_floors
@@ -45,8 +46,9 @@ def run(
     allow_removal: o.AllowRemoval = False,
     dry_run: o.DryRun = False,
     page_seconds: o.PageSeconds = MAX_PAGE_SECONDS,
-    min_confidence: o.MinConfidence = DEFAULT_MIN_CONFIDENCE,
+    min_confidence: o.MinConfidence = None,
     writer: o.Writer = None,
+    beams: o.Beams = 1,
     question_column: o.QuestionColumn = "question",
     id_column: o.IdColumn = "id",
     manual_column: o.ManualColumn = "manual",
@@ -93,8 +95,9 @@ def answer(
     out: o.Out,
     model: o.Model = None,
     snapshot: o.Snapshot = None,
-    min_confidence: o.MinConfidence = DEFAULT_MIN_CONFIDENCE,
+    min_confidence: o.MinConfidence = None,
     writer: o.Writer = None,
+    beams: o.Beams = 1,
     question_column: o.QuestionColumn = "question",
     id_column: o.IdColumn = "id",
     manual_column: o.ManualColumn = "manual",
@@ -121,8 +124,9 @@ def ask(
     out: Annotated[str | None, Option(metavar="DIR", help="Where crops go; by default the cache.")] = None,
     model: o.Model = None,
     snapshot: o.Snapshot = None,
-    min_confidence: o.MinConfidence = DEFAULT_MIN_CONFIDENCE,
+    min_confidence: o.MinConfidence = None,
     writer: o.Writer = None,
+    beams: o.Beams = 1,
     device: o.Device = "auto",
     engine: o.Engine = "auto",
     precision: o.Precision = "auto",
@@ -203,8 +207,9 @@ def evaluate(
     ] = None,
     model: o.Model = None,
     snapshot: o.Snapshot = None,
-    min_confidence: o.MinConfidence = DEFAULT_MIN_CONFIDENCE,
+    min_confidence: o.MinConfidence = None,
     writer: o.Writer = None,
+    beams: o.Beams = 1,
     question_column: o.QuestionColumn = "question",
     id_column: o.IdColumn = "id",
     manual_column: o.ManualColumn = "manual",
@@ -219,6 +224,53 @@ def evaluate(
 ) -> None:
     """Score retrieval, text and regions against gold labels."""
     _call("evaluate", locals())
+
+
+@app.command()
+def train(
+    data: Annotated[str, Argument(help="A gold file, a faq folder, or a PM209 or VisualMRC folder.")],
+    out: Annotated[str, Option(metavar="DIR", help="The model folder. Checkpoints go in DIR.checkpoints.")],
+    store: Annotated[str | None, Option(metavar="DIR", help="The store of the questions' manuals.")] = None,
+    model: Annotated[
+        str | None, Option(help="The preset or folder to start from; by default ura-small.")
+    ] = None,
+    tasks: Annotated[
+        list[str] | None, Option(metavar="A,B", help="Of retrieval, text, selection and contrast.")
+    ] = None,
+    modalities: Annotated[
+        list[str] | None, Option(metavar="A,B", help="Of text, layout and vision; by default text.")
+    ] = None,
+    retrieval: Annotated[Retrieval, Option(help="Late interaction, one vector a side, or both.")] = "fused",
+    whole_pages: Annotated[bool, Option("--whole-pages", help="Encode pages, not passages.")] = False,
+    epochs: Annotated[int | None, Option(help="By default 3, unless --max-steps is given.")] = None,
+    max_steps: Annotated[int | None, Option(metavar="N", help="Stop after this many steps.")] = None,
+    batch_size: Annotated[int, Option(help="Questions in one worker's pass.")] = 8,
+    accumulation: Annotated[int, Option(help="Passes in a step.")] = 1,
+    learning_rate: Annotated[float | None, Option(help="By default 1e-4, or 1e-3 with LoRA.")] = None,
+    lora_rank: Annotated[int, Option(help="Train adapters of this rank; 0 trains every weight.")] = 0,
+    dropout: Annotated[bool, Option("--dropout", help="Use the backbone's dropout.")] = False,
+    negatives: Annotated[int, Option(help="Wrong regions of the same page, for contrast.")] = 3,
+    hard_negatives: Annotated[int, Option(help="Passages of other pages with the question's words.")] = 1,
+    teacher: Annotated[bool, Option("--teacher", help="Learn from mini's cross-encoder too.")] = False,
+    validation_share: Annotated[float, Option(help="About this share of the questions is held out.")] = 0.1,
+    validate_every: Annotated[
+        int | None, Option(metavar="STEPS", help="Validate and save this often; by default each epoch.")
+    ] = None,
+    seed: Annotated[int, Option(help="Decides the split, the order and the negatives.")] = 0,
+    resume: Annotated[bool, Option("--resume", help="Go on from the last checkpoint, if any.")] = False,
+    question_column: o.QuestionColumn = "question",
+    id_column: o.IdColumn = "id",
+    manual_column: o.ManualColumn = "manual",
+    address: o.Address = None,
+    workers: Annotated[
+        int | None, Option(help="ZeRO ranks; by default one for each GPU, or else node.")
+    ] = None,
+    device: o.Device = "auto",
+    precision: o.Precision = "auto",
+    json: o.Json = False,
+) -> None:
+    """Train a model on labelled or generated questions."""
+    _call("train", locals())
 
 
 @app.command()

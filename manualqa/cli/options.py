@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from manualqa.schemas import settings
 
-Manuals = Annotated[str, Argument(help="A folder of PDFs, walked recursively, or one PDF.")]
+Manuals = Annotated[str, Argument(help="A folder of PDFs, one PDF, or a PM209 or VisualMRC folder.")]
 Questions = Annotated[str, Argument(help="CSV, TSV, JSONL, JSON, Parquet, XLSX, or text with one a line.")]
 Store = Annotated[str, Option(metavar="DIR", help="The store.")]
 Out = Annotated[str, Option(metavar="DIR", help="The folder for the results.")]
@@ -14,10 +14,14 @@ Manual = Annotated[str, Option(metavar="NAME", help="A manual, a folder, or seve
 
 Model = Annotated[
     str | None,
-    Option(help="mini (the default), mini-multilingual, ura-small or ura-base. A store keeps its model."),
+    Option(help="mini (the default), another preset, or a trained folder. A store keeps its model."),
 ]
 Snapshot = Annotated[int | None, Option(help="Read this snapshot instead of the latest.")]
-MinConfidence = Annotated[float, Option(help="Below this, the status is no_answer.")]
+MinConfidence = Annotated[
+    float | None,
+    Option(help="Below this, the status is no_answer; by default the model's own, 0.46 for mini."),
+]
+Beams = Annotated[int, Option(help="Beams for a model with a decoder; 1 is greedy decoding.")]
 Writer = Annotated[
     str | None, Option(metavar="MODEL", help="A Hugging Face instruct model that rewords each quotation.")
 ]

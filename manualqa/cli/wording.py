@@ -6,6 +6,7 @@ from typing import Any
 from manualqa.schemas.answers import Answer
 from manualqa.schemas.faq import FaqSummary
 from manualqa.schemas.summaries import AnswerSummary, BatchSummary, IndexSummary
+from manualqa.schemas.training import TrainSummary
 
 NAMES_SHOWN = 10
 
@@ -20,6 +21,8 @@ def describe(command: str, result: Any, arguments: Mapping[str, Any]) -> Iterato
         yield f"{_batch(result)}: {result['error']:,} errors.\nResults: {out}/results.jsonl"
     elif command == "faq":
         yield from _faq(result, out)
+    elif command == "train":
+        yield from _trained(result, out)
     elif command == "ask":
         yield from _one_answer(result)
     elif command == "evaluate":
@@ -87,6 +90,18 @@ def _faq(summary: FaqSummary, out: str) -> Iterator[str]:
     if silent := len(summary["without_questions"]):
         yield f"{silent:,} manuals gave no question, and run.json names them. The rules read English only."
     yield f"FAQ:    {out}/answers.jsonl and {out}/faq.csv\nReport: {out}/report.html"
+
+
+def _trained(summary: TrainSummary, out: str) -> Iterator[str]:
+    unused = (
+        f" ({summary['unused_questions']:,} more had no page to read)" if summary["unused_questions"] else ""
+    )
+    yield (
+        f"{summary['steps']:,} steps on {summary['training_questions']:,} questions{unused}; "
+        f"{summary['seconds']['total']:.1f} s. Step {summary['best_step']:,} was the best: it finds the page of "
+        f"{summary['held_out']['first_page_right']:.0%} of {summary['validation_questions']:,} held-out questions."
+    )
+    yield f"Model: {out}, for `manualqa index --model`\nCard:  {out}/README.md"
 
 
 def _one_answer(answer: Answer) -> Iterator[str]:

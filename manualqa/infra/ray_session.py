@@ -70,6 +70,11 @@ def present_resources() -> dict[str, float]:
     return dict(ray.cluster_resources())
 
 
+def node_cpus() -> list[int]:
+    """Of each living node that has any."""
+    return [cpus for node in ray.nodes() if node["Alive"] and (cpus := int(node["Resources"].get("CPU", 0)))]
+
+
 def can_provide(resource: str) -> bool:
     """Whether a node has the resource now, or the autoscaler can start one that has."""
     if present_resources().get(resource, 0) >= 1:

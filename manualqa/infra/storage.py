@@ -47,6 +47,14 @@ def open_parent(location: Location) -> tuple[Folder, str]:
     return open_folder(parent or "/"), name
 
 
+def is_file(location: Location) -> bool:
+    url = absolute(location)
+    if is_remote(url) and url.count("/") == 2:
+        return False
+    folder, name = open_parent(url)
+    return folder.info(name) is not None
+
+
 def read_file(location: Location, max_bytes: int | None = None) -> bytes:
     folder, name = open_parent(location)
     info = folder.info(name)

@@ -3,7 +3,9 @@
 import io
 import math
 
+import numpy as np
 import pymupdf
+from numpy.typing import NDArray
 from PIL import Image
 
 from manualqa.layout.limits import MAX_CROP_PIXELS
@@ -41,6 +43,15 @@ class PageRenderer:
         picture = self.render(PAGE_IMAGE_PIXELS / max(self.size))
         return _encoded(picture, "JPEG", quality=JPEG_QUALITY)
 
+    def square(self, side: int) -> NDArray[np.uint8]:
+        """The page stretched to [side, side, RGB]."""
+        picture = _as_image(self.render(2 * side / max(self.size)))
+        return np.asarray(picture.resize((side, side), Image.Resampling.BILINEAR))
+
+    def shares(self, bbox: Box) -> Box:
+        (width, height), (x0, y0, x1, y1) = self.size, bbox
+        return x0 / width, y0 / height, x1 / width, y1 / height
+
     def render(self, pixels_per_point: float, clip: Box | None = None) -> pymupdf.Pixmap:
         matrix = pymupdf.Matrix(pixels_per_point, pixels_per_point)
         picture: pymupdf.Pixmap = self._display_list.get_pixmap(matrix=matrix, alpha=False, clip=clip)
@@ -51,9 +62,13 @@ def encode_png(picture: pymupdf.Pixmap) -> bytes:
     return _encoded(picture, "PNG", compress_level=1)
 
 
+def _as_image(picture: pymupdf.Pixmap) -> Image.Image:
+    return Image.frombytes("RGB", (picture.width, picture.height), picture.samples_mv)
+
+
 def _encoded(picture: pymupdf.Pixmap, kind: str, **options: int) -> bytes:
     """Pillow's encoders are several times as fast as MuPDF's, and faster still on one grey channel."""
-    image = Image.frombytes("RGB", (picture.width, picture.height), picture.samples)
+    image = _as_image(picture)
     red, green, blue = image.split()
     file = io.BytesIO()
     (red if red == green == blue else image).save(file, kind, **options)

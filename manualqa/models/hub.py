@@ -1,5 +1,6 @@
 """Pretrained files from the Hugging Face Hub. Once cached, a pinned commit needs no network."""
 
+import json
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,10 +10,7 @@ import huggingface_hub
 from huggingface_hub.utils.tqdm import disable_progress_bars
 
 from manualqa.schemas.errors import ManualQAError
-from manualqa.schemas.models import Backbone
-
-# Never a pickle.
-_FILES = "config.json", "model.safetensors", "tokenizer.json"
+from manualqa.schemas.models import Backbone, UraConfig
 
 
 @contextmanager
@@ -29,7 +27,19 @@ def hub_access(repository: str) -> Iterator[None]:
 
 
 def backbone_folder(backbone: Backbone) -> Path:
+    """Holds its config and its weights, which are never a pickle."""
+    backbone_file(backbone, "config.json")
+    return backbone_file(backbone, "model.safetensors").parent
+
+
+def backbone_file(backbone: Backbone, name: str) -> Path:
+    if Path(backbone.repository).is_absolute():
+        return Path(backbone.repository, name)
     with hub_access(backbone.repository):
-        for name in _FILES:
-            path = huggingface_hub.hf_hub_download(backbone.repository, name, revision=backbone.revision)
-    return Path(path).parent
+        return Path(huggingface_hub.hf_hub_download(backbone.repository, name, revision=backbone.revision))
+
+
+def appearance_width(config: UraConfig) -> int:
+    if config.vision is None:
+        return 0
+    return int(json.loads(backbone_file(config.vision, "config.json").read_bytes())["hidden_size"])

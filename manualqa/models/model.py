@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,12 +15,25 @@ from manualqa.schemas.settings import RuntimeOptions
 
 Output = TypeVar("Output")
 
+ANSWER_TOKENS = range(0, 225)
+
 
 class Encoding(NamedTuple):
     ids: NDArray[np.int64]
     parts: NDArray[np.int64]
     # [tokens, width], of unit length.
     vectors: NDArray[np.float32]
+
+
+class Digest(NamedTuple):
+    """All that is stored of an encoding. On a GPU, only this leaves the device."""
+
+    ids: NDArray[np.int64]
+    parts: NDArray[np.int64]
+    # [tokens, width / 8]
+    signs: NDArray[np.uint8]
+    # The sum of the token vectors.
+    total: NDArray[np.float32]
 
 
 class Reading(NamedTuple):
@@ -32,7 +45,7 @@ class Reading(NamedTuple):
 class Model:
     def __init__(self, config: UraConfig, options: RuntimeOptions) -> None:
         self.config, self.requested, self.options = config, options, settle(config, options)
-        self.tokenizer = UraTokenizer(config.encoder)
+        self.tokenizer = UraTokenizer.of(config)
         self.runtime = load_runtime(config, self.options)
 
     def encode_questions(self, questions: Sequence[str]) -> list[Encoding]:
@@ -41,44 +54,55 @@ class Model:
         )
 
     def encode_passages(self, passages: Sequence[Sequence[Part]]) -> list[Encoding]:
-        return self._encode([self.tokenizer.page(parts, self.config.separate_tokens) for parts in passages])
+        return self._encode(self.tokenizer.pages(passages, self.config.separate_tokens))
+
+    def digest_passages(self, passages: Sequence[Sequence[Part]]) -> list[Digest]:
+        inputs = self.tokenizer.pages(passages, self.config.separate_tokens)
+        return [
+            Digest(*_tokens_of(windows), _joined([signs for signs, _ in outputs]), _summed(outputs))
+            for windows, outputs in zip(inputs, _by_input(self.runtime.digest, inputs), strict=True)
+        ]
 
     def relevance(self, pairs: Sequence[tuple[str, Sequence[Part]]]) -> list[float]:
-        """For each question and passage, the logit of the passage's best window."""
-        limit = self.config.joint_tokens
-        windows = [self._joint_tokenizer.page(parts, limit, question) for question, parts in pairs]
-        return [max(logits) for logits in _by_input(self.runtime.relevance, windows)]
+        """For each question and passage, the cross-encoder's logit for the passage's best window."""
+        return [max(logits) for logits in _by_input(self.runtime.relevance, self._joint_windows(pairs))]
 
-    def read(self, requests: Sequence[tuple[str, Sequence[Part], int]]) -> list[Reading]:
+    def select(self, pairs: Sequence[tuple[str, Sequence[Part]]]) -> list[list[float]]:
+        """For each question and passage, the selector's logit for each part."""
+        inputs, selections = self._joint_windows(pairs), []
+        for windows, outputs in zip(inputs, _by_input(self.runtime.select, inputs), strict=True):
+            by_part: dict[int, float] = {}
+            # A part that a window's end cuts has its marker in the earlier window.
+            for window, logits in zip(windows, outputs, strict=True):
+                by_part = _at_markers(window, logits) | by_part
+            selections.append([by_part[part] for part in range(len(by_part))])
+        return selections
+
+    def read(self, requests: Sequence[tuple[str, Sequence[Part], int]], beams: int = 1) -> list[Reading]:
         """Answer each question from a page. Of a long page, read the window that holds the given part."""
+        limit = self.config.joint_tokens
         windows = [
-            max(
-                self.tokenizer.page(parts, self.config.joint_tokens, question),
-                key=lambda window: np.count_nonzero(window.parts == focus),
-            )
-            for question, parts, focus in requests
+            self.tokenizer.window(parts, limit, question, focus) for question, parts, focus in requests
         ]
-        readings = []
-        for window, (logits, answer) in zip(windows, self.runtime.read(windows), strict=True):
-            parts, markers = np.unique(window.parts, return_index=True)
-            by_part = {
-                int(p): float(logits[marker]) for p, marker in zip(parts, markers, strict=True) if p >= 0
-            }
-            readings.append(Reading(self.tokenizer.text(answer), by_part))
-        return readings
+        outputs = self.runtime.read(windows, beams, ANSWER_TOKENS)
+        return [
+            Reading(self.tokenizer.text(answer), _at_markers(window, logits))
+            for window, (logits, answer) in zip(windows, outputs, strict=True)
+        ]
 
     @cached_property
     def _joint_tokenizer(self) -> UraTokenizer:
         return UraTokenizer(self.config.cross_encoder) if self.config.cross_encoder else self.tokenizer
 
+    def _joint_windows(self, pairs: Sequence[tuple[str, Sequence[Part]]]) -> list[list[TokenSequence]]:
+        questions, passages = [question for question, _ in pairs], [parts for _, parts in pairs]
+        return self._joint_tokenizer.pages(passages, self.config.joint_tokens, questions)
+
     def _encode(self, inputs: list[list[TokenSequence]]) -> list[Encoding]:
-        encodings = []
-        for windows, outputs in zip(inputs, _by_input(self.runtime.encode, inputs), strict=True):
-            vectors = np.concatenate(outputs)
-            vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
-            ids, parts = (np.concatenate([getattr(w, row) for w in windows]) for row in ("ids", "parts"))
-            encodings.append(Encoding(ids, parts, vectors))
-        return encodings
+        return [
+            Encoding(*_tokens_of(windows), _joined(vectors))
+            for windows, vectors in zip(inputs, _by_input(self.runtime.encode, inputs), strict=True)
+        ]
 
 
 @lru_cache(maxsize=1)
@@ -92,3 +116,19 @@ def _by_input(
 ) -> list[list[Output]]:
     outputs = iter(run([window for windows in inputs for window in windows]))
     return [list(islice(outputs, len(windows))) for windows in inputs]
+
+
+def _joined(rows: list[NDArray[Any]]) -> NDArray[Any]:
+    return rows[0] if len(rows) == 1 else np.concatenate(rows)
+
+
+def _summed(outputs: list[tuple[NDArray[np.uint8], NDArray[np.float32]]]) -> NDArray[np.float32]:
+    return sum((total for _, total in outputs[1:]), start=outputs[0][1])
+
+
+def _tokens_of(windows: list[TokenSequence]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    return _joined([window.ids for window in windows]), _joined([window.parts for window in windows])
+
+
+def _at_markers(window: TokenSequence, logits: NDArray[np.float32]) -> dict[int, float]:
+    return {part: float(logits[place]) for part, place in window.openings().items()}

@@ -4,11 +4,16 @@ import json
 import sys
 from pathlib import Path
 
+import numpy as np
 import onnx
 import torch
 from onnxruntime.quantization import quantize_dynamic
 
 from manualqa.infra.devices import int8_products_saturate
+from manualqa.models.embeddings import Inputs
+from manualqa.models.hub import appearance_width
+from manualqa.models.inputs import input_arrays
+from manualqa.models.tokens import NO_PART, TokenSequence
 from manualqa.models.ura import Ura
 from manualqa.schemas.models import UraConfig
 
@@ -18,21 +23,22 @@ class _OneSequence(torch.nn.Module):
         super().__init__()
         self.ura, self.task = ura, task
 
-    def forward(self, ids: torch.Tensor, segments: torch.Tensor) -> torch.Tensor:
-        output: torch.Tensor = self.ura(self.task, ids, segments, None)
-        return output[0]
+    def forward(self, arrays: dict[str, torch.Tensor]) -> list[torch.Tensor]:
+        outputs = self.ura(self.task, Inputs(**arrays))
+        return [output[0] for output in (outputs if isinstance(outputs, tuple) else [outputs])]
 
 
 def export(config: UraConfig, tasks: list[str], folder: Path) -> None:
     ura = Ura(config, attention="eager")
-    ids = torch.arange(1000, 1017)[None]
+    sample = TokenSequence(np.arange(1000, 1017), np.zeros(17, np.int64), np.full(17, NO_PART))
+    arrays = {k: torch.tensor(v) for k, v in input_arrays([sample], config, appearance_width(config)).items()}
     tokens = {1: torch.export.Dim("tokens", min=2, max=max(config.separate_tokens, config.joint_tokens))}
     for task in tasks:
         program = torch.onnx.export(
             _OneSequence(ura, task).eval(),
-            (ids, torch.zeros_like(ids)),
-            input_names=["ids", "segments"],
-            dynamic_shapes=(tokens, tokens),
+            kwargs={"arrays": arrays},
+            input_names=list(arrays),
+            dynamic_shapes={"arrays": dict.fromkeys(arrays, tokens)},
             opset_version=20,
         )
         assert program is not None
@@ -49,4 +55,4 @@ def export(config: UraConfig, tasks: list[str], folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    export(UraConfig.from_json(json.loads(sys.argv[1])), sys.argv[3:], Path(sys.argv[2]))
+    export(UraConfig.from_json(json.loads(sys.argv[1]), sys.argv[2]), sys.argv[4:], Path(sys.argv[3]))

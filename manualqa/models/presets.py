@@ -1,17 +1,26 @@
-"""The models that `--model` knows by name."""
+"""The models that `--model` knows by name, and how it finds others."""
 
+import os
+import re
+from pathlib import Path
+
+from manualqa.infra.folder import Location
+from manualqa.infra.storage import is_remote
+from manualqa.models.trained_folder import read_folder, read_hub_folder
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.models import Backbone, UraConfig
 
 DEFAULT_PRESET = "mini"
+DEFAULT_TO_TRAIN = "ura-small"
+
+_MINILM = Backbone("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
+MINI_CROSS_ENCODER = Backbone(
+    "cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a"
+)
+VISION_BACKBONE = Backbone("facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056")
 
 _PRESETS = (
-    UraConfig(
-        "mini",
-        Backbone("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"),
-        Backbone("cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a"),
-        "quotation",
-    ),
+    UraConfig("mini", _MINILM, MINI_CROSS_ENCODER, "quotation"),
     UraConfig(
         "mini-multilingual",
         Backbone(
@@ -21,6 +30,7 @@ _PRESETS = (
         Backbone("cross-encoder/mmarco-mMiniLMv2-L12-H384-v1", "1427fd652930e4ba29e8149678df786c240d8825"),
         "quotation",
     ),
+    UraConfig("ura-mini", _MINILM, None, "quotation"),
     UraConfig(
         "ura-small",
         Backbone("google/flan-t5-small", "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab"),
@@ -39,7 +49,13 @@ _PRESETS = (
 PRESETS = {preset.name: preset for preset in _PRESETS}
 
 
-def find_preset(name: str) -> UraConfig:
-    if name not in PRESETS:
-        raise ManualQAError(f"unknown model {name!r}; the presets are {', '.join(PRESETS)}")
-    return PRESETS[name]
+def find_model(location: Location) -> UraConfig:
+    """A preset, or a trained folder on a disk, S3 or the Hub, in that order."""
+    name = os.fspath(location)
+    if name in PRESETS and isinstance(location, str):
+        return PRESETS[name]
+    if is_remote(name) or (name and Path(name).expanduser().is_dir()):
+        return read_folder(name)
+    if re.fullmatch(r"\w[-.\w]*/\w[-.\w]*(@.+)?", name) and not Path(name).parent.is_dir():
+        return read_hub_folder(name)
+    raise ManualQAError(f"unknown model {name!r}: it is no folder, and the presets are {', '.join(PRESETS)}")

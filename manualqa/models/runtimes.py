@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from manualqa.infra.devices import has_native_bf16, torch_sees_cuda
-from manualqa.models.hub import backbone_folder
+from manualqa.models.hub import backbone_file, backbone_folder
 from manualqa.models.tokens import TokenSequence
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.models import UraConfig
@@ -20,9 +20,17 @@ class Runtime(Protocol):
 
     def encode(self, sequences: Sequence[TokenSequence]) -> list[NDArray[np.float32]]: ...
 
+    def digest(
+        self, sequences: Sequence[TokenSequence]
+    ) -> list[tuple[NDArray[np.uint8], NDArray[np.float32]]]: ...
+
     def relevance(self, sequences: Sequence[TokenSequence]) -> list[float]: ...
 
-    def read(self, sequences: Sequence[TokenSequence]) -> list[tuple[NDArray[np.float32], list[int]]]: ...
+    def select(self, sequences: Sequence[TokenSequence]) -> list[NDArray[np.float32]]: ...
+
+    def read(
+        self, sequences: Sequence[TokenSequence], beams: int, tokens: range
+    ) -> list[tuple[NDArray[np.float32], list[int]]]: ...
 
 
 def settle(config: UraConfig, options: RuntimeOptions) -> RuntimeOptions:
@@ -51,6 +59,9 @@ def fetch_model(config: UraConfig, settled: RuntimeOptions) -> None:
     """Get all that the runtime needs into this machine's caches."""
     for backbone in filter(None, (config.encoder, config.cross_encoder)):
         backbone_folder(backbone)
+        backbone_file(backbone, "tokenizer.json")
+    if config.vision:
+        backbone_folder(config.vision)
     if settled.engine == "onnx":
         from manualqa.models.onnx_runtime import exported_graphs
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from manualqa.models.hub import backbone_folder
-from manualqa.schemas.models import Backbone
-from manualqa.schemas.regions import Label
+from manualqa.models.hub import backbone_file
+from manualqa.schemas.models import Backbone, UraConfig
+from manualqa.schemas.regions import Label, Look
 
 QUESTION_SEGMENT, PAGE_SEGMENT = 0, 1
 # A token's `parts` entry when it is a special token, or belongs to the question in front of a page.
@@ -23,22 +23,30 @@ class Part(NamedTuple):
 
     text: str
     label: Label
+    look: Look | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class TokenSequence:
     ids: NDArray[np.int64]
     segments: NDArray[np.int64]
     # Which part each token comes from. A part's first token is its region marker, if the model has them.
     parts: NDArray[np.int64]
+    # By part.
+    looks: Sequence[Look | None] = ()
 
     def __len__(self) -> int:
         return len(self.ids)
 
+    def openings(self) -> dict[int, int]:
+        """Where each part begins."""
+        parts, places = np.unique(self.parts, return_index=True)
+        return {part: place for part, place in zip(parts.tolist(), places.tolist(), strict=True) if part >= 0}
+
 
 class UraTokenizer:
-    def __init__(self, backbone: Backbone) -> None:
-        self._tokenizer = Tokenizer.from_file(str(backbone_folder(backbone) / "tokenizer.json"))
+    def __init__(self, backbone: Backbone, markers: bool = False, page_text: bool = True) -> None:
+        self._tokenizer = Tokenizer.from_file(str(backbone_file(backbone, "tokenizer.json")))
         self.size: int = self._tokenizer.get_vocab_size()
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
@@ -47,14 +55,16 @@ class UraTokenizer:
         # SentencePiece vocabularies spell them out all the same.
         specials = {t.content: i for i, t in self._tokenizer.get_added_tokens_decoder().items() if t.special}
         self._harmless = dict.fromkeys(specials.values(), specials.get("<unk>") or specials["[UNK]"])
-        # T5's sentinels serve as the paper's class tokens, so the vocabulary does not grow.
-        sentinels = {label: self._tokenizer.token_to_id(f"<extra_id_{i}>") for i, label in enumerate(Label)}
-        self._markers = {label: [] if token is None else [token] for label, token in sentinels.items()}
-        self._opening, self._between, self._closing = self._special_tokens()
+        self._markers = {label: [self._spare_token(i)] if markers else [] for i, label in enumerate(Label)}
+        self._page_text = page_text
+        self._opening, self._between, self.closing = self._special_tokens()
+
+    @classmethod
+    def of(cls, config: UraConfig) -> "UraTokenizer":
+        return cls(config.encoder, config.has_markers, config.text)
 
     def ids(self, text: str) -> list[int]:
-        ids = self._tokenizer.encode(text, add_special_tokens=False).ids
-        return [self._harmless.get(token, token) for token in ids]
+        return self._ids([text])[0]
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Where in the text each of its tokens lies."""
@@ -64,38 +74,69 @@ class UraTokenizer:
         return str(self._tokenizer.decode(list(ids))).strip()
 
     def question(self, text: str, limit: int) -> list[TokenSequence]:
-        ids = self.ids(text)
-        return self._windows(self._opening, ids, [0] * len(ids), QUESTION_SEGMENT, limit)
+        return self._windows(self._opening, [self.ids(text)], QUESTION_SEGMENT, limit)
 
     def page(self, parts: Sequence[Part], limit: int, question: str | None = None) -> list[TokenSequence]:
         """Alone, or with the question in front of every window for joint encoding."""
-        ids: list[int] = []
-        owners: list[int] = []
-        for number, part in enumerate(parts):
-            tokens = self._markers[part.label] + self.ids(part.text)
-            ids += tokens
-            owners += [number] * len(tokens)
-        front = self._opening
-        if question is not None:
-            front = front + self.ids(question)[: limit // 2] + self._between
-        return self._windows(front, ids, owners, PAGE_SEGMENT, limit)
+        return self.pages([parts], limit, None if question is None else [question])[0]
+
+    def pages(
+        self, pages: Sequence[Sequence[Part]], limit: int, questions: Sequence[str] | None = None
+    ) -> list[list[TokenSequence]]:
+        texts = iter(self._ids([part.text if self._page_text else "" for part in chain(*pages)]))
+        fronts = [self._opening] * len(pages)
+        if questions is not None:
+            fronts = [self._opening + ids[: limit // 2] + self._between for ids in self._ids(questions)]
+        windows = []
+        for parts, front in zip(pages, fronts, strict=True):
+            own = zip(parts, islice(texts, len(parts)), strict=True)
+            tokens = [self._markers[part.label] + ids for part, ids in own]
+            windows.append(self._windows(front, tokens, PAGE_SEGMENT, limit, [part.look for part in parts]))
+        return windows
+
+    def window(self, parts: Sequence[Part], limit: int, question: str | None, focus: int) -> TokenSequence:
+        """The one that holds most of the part numbered `focus`."""
+        return max(self.page(parts, limit, question), key=lambda one: np.count_nonzero(one.parts == focus))
+
+    def _ids(self, texts: Sequence[str]) -> list[list[int]]:
+        # Headings and questions recur.
+        distinct = list(dict.fromkeys(texts))
+        encodings = self._tokenizer.encode_batch_fast(distinct, add_special_tokens=False)
+        found = {text: encoding.ids for text, encoding in zip(distinct, encodings, strict=True)}
+        for text, ids in found.items():
+            if not self._harmless.keys().isdisjoint(ids):
+                found[text] = [self._harmless.get(token, token) for token in ids]
+        return [found[text] for text in texts]
 
     def _windows(
-        self, front: list[int], ids: list[int], owners: list[int], segment: int, limit: int
+        self,
+        front: list[int],
+        by_part: list[list[int]],
+        segment: int,
+        limit: int,
+        looks: Sequence[Look | None] = (),
     ) -> list[TokenSequence]:
-        room = limit - len(front) - len(self._closing)
-        count = max(1, -(-len(ids) // room))
-        # Equal windows, so that the last is not a few tokens without context.
-        cuts = [len(ids) * i // count for i in range(count + 1)]
+        ids: list[int] = []
+        owners: list[int] = []
+        for number, tokens in enumerate(by_part):
+            ids += tokens
+            owners += [number] * len(tokens)
+        count = max(1, -(-len(ids) // (limit - len(front) - len(self.closing))))
         windows = []
-        for start, end in zip(cuts, cuts[1:], strict=False):  # noqa: RUF007
-            rest = ids[start:end] + self._closing
-            parts = [NO_PART] * len(front) + owners[start:end] + [NO_PART] * len(self._closing)
+        # Equal windows, so that the last is not a few tokens without context.
+        for start, end in pairwise(len(ids) * i // count for i in range(count + 1)):
+            rest = ids[start:end] + self.closing
+            parts = [NO_PART] * len(front) + owners[start:end] + [NO_PART] * len(self.closing)
             segments = [QUESTION_SEGMENT] * len(front) + [segment] * len(rest)
-            windows.append(
-                TokenSequence(*(np.array(row, np.int64) for row in (front + rest, segments, parts)))
-            )
+            rows = np.array([front + rest, segments, parts], np.int64)
+            windows.append(TokenSequence(rows[0], rows[1], rows[2], looks))
         return windows
+
+    def _spare_token(self, number: int) -> int:
+        """T5's sentinels or BERT's unused entries serve as class tokens, so the vocabulary does not grow."""
+        spares = (self._tokenizer.token_to_id(name) for name in (f"<extra_id_{number}>", f"[unused{number}]"))
+        # A vocabulary with none to spare gives its last and rarest entries.
+        return int(next((token for token in spares if token is not None), self.size - 2 - number))
 
     def _special_tokens(self) -> list[list[int]]:
         """What the backbone puts before, between and after a pair of texts."""

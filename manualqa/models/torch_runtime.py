@@ -1,69 +1,93 @@
 """URA on torch, plain or under DeepSpeed's inference engine."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch.nn.utils.rnn import pad_sequence
 
 from manualqa.infra.deepspeed_engine import inference_engine
-from manualqa.models.batching import map_in_batches
+from manualqa.models.batching import length_sorted_batches
+from manualqa.models.embeddings import Inputs
+from manualqa.models.hub import appearance_width
+from manualqa.models.inputs import input_arrays
 from manualqa.models.tokens import TokenSequence
 from manualqa.models.ura import Ura
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.settings import RuntimeOptions
 
-BATCH_TOKENS = {"cpu": 2048, "cuda": 65536}
+BATCH_TOKENS = {"cpu": 2048, "cuda": 32768}
 # Decoding reads every weight for each token, so it gains from more rows than encoding does.
-READING_BATCH_TOKENS = {"cpu": 8192, "cuda": 65536}
+READING_BATCH_TOKENS = {"cpu": 16384, "cuda": 131072}
+# A row's decoder cache is as large whatever its input, so a short input counts as this long.
+MIN_READING_TOKENS = 256
 # Never fp16, in which T5 overflows.
-_DTYPES = {"bf16": torch.bfloat16, "fp32": torch.float32}
+DTYPES = {"bf16": torch.bfloat16, "fp32": torch.float32}
 
 
-def on_runtime(module: torch.nn.Module, options: RuntimeOptions) -> torch.nn.Module:
-    dtype = _DTYPES[options.precision]
-    if options.engine == "deepspeed":
-        return inference_engine(module, options.device, dtype)
+def choose_attention_kernels() -> None:
+    """Any fused one but cuDNN's, which builds a plan for every new shape; nearly every batch here has one."""
+    torch.backends.cuda.enable_cudnn_sdp(False)
+
+
+def on_runtime(module: torch.nn.Module, options: RuntimeOptions, ranks: int = 1) -> torch.nn.Module:
+    dtype = DTYPES[options.precision]
+    choose_attention_kernels()
+    if options.engine == "deepspeed" or ranks > 1:
+        return inference_engine(module, options.device, dtype, ranks)
     return module.to(options.device, dtype)
-
-
-def padded(rows: Sequence[NDArray[Any]], device: str | torch.device) -> torch.Tensor:
-    return pad_sequence([torch.from_numpy(row) for row in rows], batch_first=True).to(device)
 
 
 class TorchRuntime:
     def __init__(self, config: UraConfig, options: RuntimeOptions) -> None:
         self.module = on_runtime(Ura(config), options)
-        self._device = options.device
+        self._config, self._appearance_width, self._device = config, appearance_width(config), options.device
 
     def encode(self, sequences: Sequence[TokenSequence]) -> list[NDArray[np.float32]]:
-        def run(batch: list[TokenSequence]) -> list[NDArray[np.float32]]:
-            return _unpadded(self._forward("encode", batch), batch)
+        rows = self._run(sequences, lambda inputs: self.module("represent", inputs)[:1])
+        return [vectors[: len(sequence)] for (vectors,), sequence in zip(rows, sequences, strict=True)]
 
-        return map_in_batches(run, sequences, BATCH_TOKENS[self._device])
+    def digest(
+        self, sequences: Sequence[TokenSequence]
+    ) -> list[tuple[NDArray[np.uint8], NDArray[np.float32]]]:
+        rows = self._run(sequences, lambda inputs: self.module("represent", inputs)[1:])
+        return [(signs[: len(one)], total) for (signs, total), one in zip(rows, sequences, strict=True)]
 
     def relevance(self, sequences: Sequence[TokenSequence]) -> list[float]:
-        def run(batch: list[TokenSequence]) -> list[float]:
-            return list(self._forward("relevance", batch).float().tolist())
+        rows = self._run(sequences, lambda inputs: [self.module("relevance", inputs).float()])
+        return [float(logit) for (logit,) in rows]
 
-        return map_in_batches(run, sequences, BATCH_TOKENS[self._device])
+    def select(self, sequences: Sequence[TokenSequence]) -> list[NDArray[np.float32]]:
+        return [logits for (logits,) in self._run(sequences, lambda inputs: [self.module("select", inputs)])]
 
-    def read(self, sequences: Sequence[TokenSequence]) -> list[tuple[NDArray[np.float32], list[int]]]:
-        def run(batch: list[TokenSequence]) -> list[tuple[NDArray[np.float32], list[int]]]:
-            logits, answers = self._forward("read", batch)
-            return list(zip(_unpadded(logits, batch), answers, strict=True))
-
-        return map_in_batches(run, sequences, READING_BATCH_TOKENS[self._device])
+    def read(
+        self, sequences: Sequence[TokenSequence], beams: int, tokens: range
+    ) -> list[tuple[NDArray[np.float32], list[int]]]:
+        lengths = [max(len(sequence), MIN_READING_TOKENS * beams) for sequence in sequences]
+        batches = list(length_sorted_batches(lengths, READING_BATCH_TOKENS[self._device]))
+        return self._run(sequences, lambda inputs: self.module("read", inputs, beams, tokens), batches)
 
     @torch.inference_mode()
-    def _forward(self, task: str, batch: list[TokenSequence]) -> Any:
-        ids = padded([sequence.ids for sequence in batch], self._device)
-        segments = padded([sequence.segments for sequence in batch], self._device)
-        mask = padded([np.ones_like(sequence.ids) for sequence in batch], self._device)
-        return self.module(task, ids, segments, mask)
-
-
-def _unpadded(rows: torch.Tensor, batch: list[TokenSequence]) -> list[NDArray[np.float32]]:
-    return [row[: len(sequence)] for row, sequence in zip(rows.cpu().float().numpy(), batch, strict=True)]
+    def _run(
+        self,
+        sequences: Sequence[TokenSequence],
+        task: Callable[[Inputs], Sequence[Any]],
+        batches: list[list[int]] | None = None,
+    ) -> list[Any]:
+        """For each sequence, its row of each of the task's outputs."""
+        if batches is None:
+            batches = list(length_sorted_batches(list(map(len, sequences)), BATCH_TOKENS[self._device]))
+        outputs = []
+        # Nothing in this loop waits for a GPU, so its copies and kernels overlap the host's work.
+        for batch in batches:
+            arrays = input_arrays([sequences[i] for i in batch], self._config, self._appearance_width)
+            results = task(Inputs.on(self._device, **arrays))
+            outputs.append([r.to("cpu", non_blocking=True) if torch.is_tensor(r) else r for r in results])
+        if self._device == "cuda":
+            torch.cuda.synchronize()
+        rows: dict[int, Any] = {}
+        for batch, results in zip(batches, outputs, strict=True):
+            columns = (result.numpy() if torch.is_tensor(result) else result for result in results)
+            rows.update(zip(batch, zip(*columns, strict=True), strict=True))
+        return [rows[position] for position in range(len(sequences))]

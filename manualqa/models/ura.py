@@ -6,8 +6,11 @@ import torch
 import transformers
 from torch import Tensor, nn
 
-from manualqa.models.decoding import greedy_decode
+from manualqa.models.decoding import decode
+from manualqa.models.embeddings import AddedEmbeddings, Inputs
 from manualqa.models.hub import backbone_folder
+from manualqa.models.t5 import use_fused_operators
+from manualqa.models.weights import load_weights
 from manualqa.schemas.models import UraConfig
 
 
@@ -16,52 +19,81 @@ def silence_transformers() -> None:
     transformers.logging.disable_progress_bar()
 
 
-class Ura(nn.Module):
-    """`ids`, `segments` and `mask` are [batch, tokens]; `mask` may be None when nothing is padded."""
+def unit_vectors(hidden: Tensor, mask: Tensor | None) -> Tensor:
+    """In fp32, and zero where padded."""
+    vectors = nn.functional.normalize(hidden.float(), dim=-1)
+    return vectors if mask is None else vectors * mask[..., None]
 
+
+class Ura(nn.Module):
     def __init__(self, config: UraConfig, attention: str = "sdpa") -> None:
         super().__init__()
         silence_transformers()
         loading: dict[str, Any] = {
             "attn_implementation": attention,
             "use_safetensors": True,
+            "trust_remote_code": False,
             "dtype": torch.float32,
         }
-        self.has_decoder = config.writer == "decoder"
+        folder = backbone_folder(config.encoder)
+        self.has_decoder = transformers.AutoConfig.from_pretrained(
+            folder, trust_remote_code=False
+        ).is_encoder_decoder
         kind: Any = transformers.AutoModelForSeq2SeqLM if self.has_decoder else transformers.AutoModel
-        self.backbone = kind.from_pretrained(backbone_folder(config.encoder), **loading)
+        self.backbone = kind.from_pretrained(folder, **loading)
+        if self.has_decoder:
+            use_fused_operators(self.backbone)
         self.cross_encoder: Any = None
         if config.cross_encoder:
             self.cross_encoder = transformers.AutoModelForSequenceClassification.from_pretrained(
                 backbone_folder(config.cross_encoder), **loading
             )
-        width = self.backbone.config.hidden_size
-        self.segment_embeddings = nn.Embedding(2, width)
-        self.selector = nn.Linear(width, 1)
-        # At zero, an untrained model equals its backbone.
-        for parameter in (*self.segment_embeddings.parameters(), *self.selector.parameters()):
+        self.added = AddedEmbeddings(config, self.backbone.get_input_embeddings().weight.detach())
+        self.selector = nn.Linear(self.backbone.config.hidden_size, 1)
+        for parameter in self.selector.parameters():
             nn.init.zeros_(parameter)
+        # The parameters that are no longer as pretrained.
+        self.tuned = load_weights(self, config.trained) if config.trained else set()
         self.eval()
+
+    @property
+    def encoder(self) -> Any:
+        return self.backbone.get_encoder() if self.has_decoder else self.backbone
 
     def forward(self, task: str, *inputs: Any) -> Any:
         """One entry point, because an engine wraps `forward` alone."""
         return getattr(self, task)(*inputs)
 
-    def encode(self, ids: Tensor, segments: Tensor, mask: Tensor | None) -> Tensor:
-        """Token vectors, [batch, tokens, width]."""
-        embeddings = self.backbone.get_input_embeddings()(ids) + self.segment_embeddings(segments)
-        encoder = self.backbone.get_encoder() if self.has_decoder else self.backbone
-        hidden: Tensor = encoder(inputs_embeds=embeddings, attention_mask=mask).last_hidden_state
+    def encode(self, inputs: Inputs) -> Tensor:
+        """Hidden states, [batch, tokens, width]."""
+        embeddings = self.backbone.get_input_embeddings()(inputs.ids) + self.added(inputs)
+        hidden: Tensor = self.encoder(inputs_embeds=embeddings, attention_mask=inputs.mask).last_hidden_state
         return hidden
 
-    def relevance(self, ids: Tensor, segments: Tensor, mask: Tensor | None) -> Tensor:
+    def represent(self, inputs: Inputs) -> tuple[Tensor, Tensor, Tensor]:
+        """Token vectors of unit length, their signs eight to a byte, and each sequence's sum of them."""
+        vectors = unit_vectors(self.encode(inputs), inputs.mask)
+        bits = (vectors > 0).unflatten(-1, (-1, 8)).float()
+        signs = (bits * 2.0 ** torch.arange(7, -1, -1, device=bits.device)).sum(-1).to(torch.uint8)
+        return vectors, signs, vectors.sum(1)
+
+    def relevance(self, inputs: Inputs) -> Tensor:
         """The cross-encoder's logit that each passage answers its question, [batch]."""
         # RoBERTa has one segment type.
-        types = segments.clamp(max=self.cross_encoder.config.type_vocab_size - 1)
-        logits: Tensor = self.cross_encoder(input_ids=ids, token_type_ids=types, attention_mask=mask).logits
-        return logits[:, 0]
+        types = inputs.segments.clamp(max=self.cross_encoder.config.type_vocab_size - 1)
+        output = self.cross_encoder(input_ids=inputs.ids, token_type_ids=types, attention_mask=inputs.mask)
+        logits: Tensor = output.logits[:, 0]
+        return logits
 
-    def read(self, ids: Tensor, segments: Tensor, mask: Tensor) -> tuple[Tensor, list[list[int]]]:
-        """From one joint encoding: the selector's logit at every token, and the decoder's answers."""
-        hidden = self.encode(ids, segments, mask)
-        return self.selector(hidden)[..., 0], greedy_decode(self.backbone, hidden, mask)
+    def select(self, inputs: Inputs) -> Tensor:
+        """The selector's logit at every token of a joint encoding."""
+        return self.selector_logits(self.encode(inputs))
+
+    def read(self, inputs: Inputs, beams: int, tokens: range) -> tuple[Tensor, list[list[int]]]:
+        """From one joint encoding: the selector's logits, and answers of a length in `tokens`."""
+        hidden = self.encode(inputs)
+        return self.selector_logits(hidden), decode(self.backbone, hidden, inputs.attended(), beams, tokens)
+
+    def selector_logits(self, hidden: Tensor) -> Tensor:
+        logits: Tensor = self.selector(hidden)[..., 0]
+        return logits.float()

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, Unpack
 
 from manualqa.answering.reader import ANSWER_VERSION
@@ -14,7 +14,7 @@ from manualqa.pipelines.question_file import load_questions
 from manualqa.pipelines.summary import summarise
 from manualqa.retrieval.query import Request
 from manualqa.schemas.questions import Columns, Question
-from manualqa.schemas.settings import DEFAULT_MIN_CONFIDENCE, AnswerSettings, Compute
+from manualqa.schemas.settings import AnswerSettings, Compute
 from manualqa.schemas.snapshots import Snapshot
 from manualqa.schemas.summaries import AnswerSummary
 from manualqa.store.journal import Journal, scratch_database
@@ -31,10 +31,11 @@ def answer(
     store: Location,
     out: Location,
     *,
-    model: str | None = None,
+    model: Location | None = None,
     snapshot: int | None = None,
-    min_confidence: float = DEFAULT_MIN_CONFIDENCE,
+    min_confidence: float | None = None,
     writer: str | None = None,
+    beams: int = 1,
     question_column: str = "question",
     id_column: str = "id",
     manual_column: str = "manual",
@@ -44,7 +45,7 @@ def answer(
     **compute: Unpack[Compute],
 ) -> AnswerSummary:
     """Write one record for every row of `questions` into `out`, computing only what has changed."""
-    settings = answer_settings(min_confidence, writer)
+    settings = answer_settings(min_confidence, writer, beams)
     output = Output(out, "answer", ANSWER_FILES)
     columns = Columns(question_column, id_column, manual_column, tuple(keep_columns))
     rows = load_questions(questions, columns, output, allow_removal)
@@ -68,6 +69,7 @@ def write_answers(
 ) -> AnswerSummary:
     """`finish` makes the content of `run.json` from the summary."""
     started = time.monotonic()
+    settings = replace(settings, min_confidence=settings.threshold(snapshot.model))
     options = asdict(settings) | asdict(cluster.requested)
     batch = Batch(store, snapshot, questions, options | {"answer": ANSWER_VERSION}, given_pages)
     illustrator = Worker("illustrator", "Illustrator", (store.url, snapshot.number, out.url))

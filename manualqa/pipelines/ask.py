@@ -16,7 +16,6 @@ from manualqa.schemas.answers import Answer
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.questions import Question
 from manualqa.schemas.settings import (
-    DEFAULT_MIN_CONFIDENCE,
     Device,
     Engine,
     Precision,
@@ -30,10 +29,11 @@ def ask(
     *,
     manual: str = "",
     out: Location | None = None,
-    model: str | None = None,
+    model: Location | None = None,
     snapshot: int | None = None,
-    min_confidence: float = DEFAULT_MIN_CONFIDENCE,
+    min_confidence: float | None = None,
     writer: str | None = None,
+    beams: int = 1,
     device: Device = "auto",
     engine: Engine = "auto",
     precision: Precision = "auto",
@@ -42,7 +42,10 @@ def ask(
     question = question.strip()
     if error := question_error(question):
         raise ManualQAError(error)
-    settings, options = answer_settings(min_confidence, writer), RuntimeOptions(device, engine, precision)
+    settings, options = (
+        answer_settings(min_confidence, writer, beams),
+        RuntimeOptions(device, engine, precision),
+    )
     opened, pinned = open_snapshot(store, snapshot, model)
     request = Request(question, Scopes(pinned).resolve(manual))
     [finding] = Reader(Ranker(opened, pinned, load_model(pinned.model, options)), settings).answer([request])

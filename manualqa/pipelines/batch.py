@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import asdict
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -50,7 +49,7 @@ class Batch:
         self.computed: set[str] = set()
         self.requests: dict[str, Request] = {}
         self._errors: dict[str, str] = {}
-        scopes, maker = Scopes(snapshot), fingerprint(asdict(snapshot.model), settings)
+        scopes, maker = Scopes(snapshot), fingerprint(snapshot.model.to_json(), settings)
 
         @cache
         def resolve(cell: str) -> tuple[Scope, str] | ManualQAError:

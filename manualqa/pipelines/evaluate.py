@@ -11,15 +11,14 @@ from manualqa.evaluation.pairing import checked_gold
 from manualqa.evaluation.scoring import score
 from manualqa.infra.folder import Location
 from manualqa.infra.progress import log
-from manualqa.infra.storage import open_folder, open_parent, read_file
+from manualqa.infra.storage import open_folder, open_parent
 from manualqa.pipelines.answer import write_answers
 from manualqa.pipelines.answer_files import ANSWER_FILES, answers_in, check_baseline
 from manualqa.pipelines.model_choice import answer_settings, open_snapshot
-from manualqa.pipelines.question_file import refuse_shrinking
+from manualqa.pipelines.question_file import load_gold, refuse_shrinking
 from manualqa.pipelines.search import SEARCH_FILES, write_results
-from manualqa.questions.reading import MAX_FILE_BYTES, read_gold
 from manualqa.schemas.questions import Columns, Gold
-from manualqa.schemas.settings import DEFAULT_MIN_CONFIDENCE, AnswerSettings, Compute
+from manualqa.schemas.settings import AnswerSettings, Compute
 from manualqa.schemas.snapshots import Snapshot
 from manualqa.schemas.summaries import EvaluationSummary, Failure
 from manualqa.store.output import Output
@@ -37,10 +36,11 @@ def evaluate(
     baseline: Location | None = None,
     by: Sequence[str] = (),
     fail_under: Mapping[str, float] | None = None,
-    model: str | None = None,
+    model: Location | None = None,
     snapshot: int | None = None,
-    min_confidence: float = DEFAULT_MIN_CONFIDENCE,
+    min_confidence: float | None = None,
     writer: str | None = None,
+    beams: int = 1,
     question_column: str = "question",
     id_column: str = "id",
     manual_column: str = "manual",
@@ -53,14 +53,14 @@ def evaluate(
     opened, pinned = open_snapshot(store, snapshot, model)
     page_counts = {name: segment.pages for name, segment in pinned.segments.items()}
     columns = Columns(question_column, id_column, manual_column)
-    rows = checked_gold(read_gold(str(gold), read_file(gold, MAX_FILE_BYTES), columns), page_counts, by)
+    rows = checked_gold(load_gold(gold, columns), page_counts, by)
     check_baseline(baseline)
     # Read now: it may be the folder that this run is about to replace.
     other = None if baseline is None else list(answers_in(open_folder(baseline), "answers.jsonl"))
 
     failures: list[Failure] = []
     if answers is None:
-        settings = answer_settings(min_confidence, writer)
+        settings = answer_settings(min_confidence, writer, beams)
         with Cluster(**compute) as cluster:
             runs, failures = _run(
                 cluster, opened, pinned, rows, output.url, settings, baseline, allow_removal

@@ -16,6 +16,7 @@ from manualqa.pipelines.answer_files import ANSWER_FILES, AnswerFiles, check_bas
 from manualqa.pipelines.batch import Row
 from manualqa.pipelines.faq_book import Book
 from manualqa.pipelines.model_choice import open_snapshot
+from manualqa.pipelines.question_file import FAQ_QUESTIONS
 from manualqa.pipelines.summary import summarise
 from manualqa.question_writing.context import read_glossary
 from manualqa.question_writing.english import require_model
@@ -31,7 +32,7 @@ from manualqa.store.output import Output, open_text
 from manualqa.store.records import json_line, write_json
 from manualqa.workers.cluster import Cluster
 
-FAQ_FILES = "questions.jsonl", "faq.csv", *ANSWER_FILES
+FAQ_FILES = FAQ_QUESTIONS, "faq.csv", *ANSWER_FILES
 MAX_GLOSSARY_BYTES = 1_000_000
 
 
@@ -44,7 +45,7 @@ def faq(
     glossary: Location | None = None,
     without: Sequence[str] = (),
     writer: str | None = None,
-    model: str | None = None,
+    model: Location | None = None,
     snapshot: int | None = None,
     baseline: Location | None = None,
     **compute: Unpack[Compute],
@@ -120,7 +121,7 @@ def _published(book: Book) -> Iterator[Row]:
 def _write_questions(drafts: Path, book: Book, answers: Journal) -> None:
     # Without the byte order mark, Excel reads the CSV in a legacy encoding.
     with (
-        open_text(drafts / "questions.jsonl") as gold,
+        open_text(drafts / FAQ_QUESTIONS) as gold,
         (drafts / "faq.csv").open("w", encoding="utf-8-sig", newline="") as spreadsheet,
     ):
         # Quoted throughout, so that no cell is split where the separator is a semicolon.

@@ -45,7 +45,7 @@ class Book:
         self._journal = Journal(self._folder, database)
         self._known = self._journal.keys()
         maker = (
-            asdict(snapshot.model),
+            snapshot.model.to_json(),
             asdict(settings),
             asdict(cluster.requested),
             FAQ_VERSION,

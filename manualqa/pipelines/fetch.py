@@ -1,14 +1,15 @@
 """`manualqa fetch`: the one step that needs the network."""
 
-from manualqa.models.presets import DEFAULT_PRESET, find_preset
+from manualqa.infra.folder import Location
+from manualqa.models.presets import DEFAULT_PRESET, find_model
 from manualqa.models.runtimes import fetch_model, settle
 from manualqa.models.writer_files import pin_writer, writer_folder
 from manualqa.schemas.settings import RuntimeOptions
 
 
-def fetch(*, model: str = DEFAULT_PRESET, writer: str | None = None) -> None:
+def fetch(*, model: Location = DEFAULT_PRESET, writer: str | None = None) -> None:
     """Download a model at its pinned revisions, and a writer if one is named, and prepare it for this CPU."""
-    config = find_preset(model)
+    config = find_model(model)
     fetch_model(config, settle(config, RuntimeOptions()))
     if writer:
         writer_folder(pin_writer(writer))

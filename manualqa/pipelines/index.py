@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Unpack
 
+from manualqa.datasets.listing import list_manuals
 from manualqa.infra.folder import Location
 from manualqa.infra.progress import log
 from manualqa.layout.limits import MAX_PAGE_SECONDS
 from manualqa.pipelines.index_plan import IndexPlan
 from manualqa.pipelines.manual_reading import ManualReading
-from manualqa.pipelines.model_choice import model_for_indexing, warn_if_untrained
+from manualqa.pipelines.model_choice import adopt_weights, model_for_indexing, warn_if_untrained
 from manualqa.pipelines.recipes import recipe_of
 from manualqa.pipelines.summary import summarise
 from manualqa.schemas.errors import ManualQAError
@@ -18,7 +19,6 @@ from manualqa.schemas.settings import Compute
 from manualqa.schemas.snapshots import Manual, Segment
 from manualqa.schemas.summaries import Failure, IndexSummary
 from manualqa.store.segments import broken_files, files_of
-from manualqa.store.source import list_source
 from manualqa.store.store import Store
 from manualqa.workers.cluster import Cluster
 
@@ -27,7 +27,7 @@ def index(
     manuals: Location,
     store: Location,
     *,
-    model: str | None = None,
+    model: Location | None = None,
     exclude: Sequence[str] = (),
     allow_removal: bool = False,
     dry_run: bool = False,
@@ -46,7 +46,7 @@ def update_store(
     cluster: Cluster,
     manuals: Location,
     location: Location,
-    model_name: str | None,
+    model_name: Location | None,
     exclude: Sequence[str],
     allow_removal: bool,
     dry_run: bool,
@@ -58,8 +58,12 @@ def update_store(
     base = store.latest() if store.exists() else None
     model = model_for_indexing(model_name, base)
     warn_if_untrained(model)
-    plan = IndexPlan(list_source(manuals, exclude), base, recipe_of(model), allow_removal)
+    plan = IndexPlan(list_manuals(manuals, exclude), base, recipe_of(model), allow_removal)
     plan.check_listing()
+    if base and model == base.model and not repair:
+        model = base.model
+    elif not dry_run:
+        model = adopt_weights(store, model, verify=repair)
     if repair:
         plan = replace(plan, broken=_drop_broken(store, plan, dry_run))
 

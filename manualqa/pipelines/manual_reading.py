@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from manualqa.infra.progress import progress
 from manualqa.layout.limits import MAX_FILE_BYTES
 from manualqa.pipelines.index_plan import IndexPlan
+from manualqa.pipelines.look_job import LookJobs
 from manualqa.pipelines.recipes import can_read
 from manualqa.pipelines.segment_job import SegmentJobs
 from manualqa.schemas.errors import BadManual, ManualQAError, UnluckyManual
@@ -58,9 +59,11 @@ class ManualReading:
         store.create_if_missing()
         self._cluster.share(source.url, f"{store.url}/{MARKER}")
         options = self._cluster.start(self._model)
-        parser = Worker("parser", "Parser", (source.url, store.url, self._page_seconds))
+        kind = ("importer", "Importer") if self._plan.source.is_dataset else ("parser", "Parser")
+        parser = Worker(*kind, (source.url, store.url, self._page_seconds))
         encoder = Worker("encoder", "Encoder", (store.url, self._model, options), runs_model=True)
-        return SegmentJobs(store, self._plan.recipe, parser, encoder, self._page_seconds)
+        looks = LookJobs(store, self._model, options) if self._model.needs_looks else None
+        return SegmentJobs(store, self._plan.recipe, parser, encoder, looks, self._page_seconds)
 
     def _admit(self, jobs: SegmentJobs) -> dict[str, Admitted | BadManual]:
         files = {name: self._plan.source.files[name] for name in self._plan.unread}

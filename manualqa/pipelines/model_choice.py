@@ -2,24 +2,36 @@
 
 from manualqa.infra.folder import Location
 from manualqa.infra.progress import log
-from manualqa.models.presets import DEFAULT_PRESET, find_preset
+from manualqa.models.presets import DEFAULT_PRESET, find_model
+from manualqa.models.trained_folder import read_weights
 from manualqa.models.writer_files import pin_writer
 from manualqa.pipelines.recipes import can_read, recipe_of
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.settings import AnswerSettings
 from manualqa.schemas.snapshots import Snapshot
-from manualqa.store.store import Store
+from manualqa.store.store import Store, weights_file
 
 
-def model_for_indexing(name: str | None, base: Snapshot | None) -> UraConfig:
-    return base.model if base and name is None else find_preset(name or DEFAULT_PRESET)
+def model_for_indexing(name: Location | None, base: Snapshot | None) -> UraConfig:
+    return base.model if base and name is None else find_model(name or DEFAULT_PRESET)
 
 
-def open_snapshot(location: Location, number: int | None, model: str | None) -> tuple[Store, Snapshot]:
+def adopt_weights(store: Store, model: UraConfig, verify: bool = False) -> UraConfig:
+    """The store keeps a copy of trained weights, so that it outlives their folder and every node sees them."""
+    stored = store.with_own_weights(model)
+    if model.trained and stored.trained:
+        store.create_if_missing()
+        name = weights_file(model.trained)
+        if verify or not store.folder.touch(name):
+            store.folder.write(name, read_weights(model.trained))
+    return stored
+
+
+def open_snapshot(location: Location, number: int | None, model: Location | None) -> tuple[Store, Snapshot]:
     store = Store.existing(location)
     snapshot = store.snapshot(number)
-    if model is not None and find_preset(model) != snapshot.model:
+    if model is not None and find_model(model) != snapshot.model:
         raise ManualQAError(
             f"{store.url} was made with {snapshot.model.name} and cannot be read with {model}; "
             "leave --model out, or run `manualqa index` with it first"
@@ -33,14 +45,13 @@ def open_snapshot(location: Location, number: int | None, model: str | None) -> 
     return store, snapshot
 
 
-def answer_settings(min_confidence: float, writer: str | None) -> AnswerSettings:
-    # 0 and 0.0 must give one fingerprint.
-    return AnswerSettings(float(min_confidence), pin_writer(writer) if writer else None)
+def answer_settings(min_confidence: float | None, writer: str | None, beams: int) -> AnswerSettings:
+    return AnswerSettings(min_confidence, pin_writer(writer) if writer else None, beams)
 
 
 def warn_if_untrained(model: UraConfig) -> None:
-    if model.writer == "decoder":
+    if model.trained is None and model.cross_encoder is None:
+        fault = " and its text may be invented" if model.writer == "decoder" else ""
         log.warning(
-            "%s is untrained: it retrieves poorly and its text may be invented; `mini` needs no training",
-            model.name,
+            "%s is untrained: it retrieves poorly%s; see `manualqa train`, or use `mini`", model.name, fault
         )

@@ -1,17 +1,41 @@
 """Loading a question file, before any work."""
 
-from manualqa.infra.folder import Location
-from manualqa.infra.storage import read_file
+from manualqa.datasets.gold import gold_of
+from manualqa.datasets.records import SPLITS, is_dataset, read_pages, split_file
+from manualqa.infra.folder import Folder, Location
+from manualqa.infra.storage import absolute, is_file, open_folder, read_file
 from manualqa.pipelines.guards import refuse_large_loss
-from manualqa.questions.reading import MAX_FILE_BYTES, read_questions
-from manualqa.schemas.questions import Columns, Question
+from manualqa.questions.reading import MAX_FILE_BYTES, read_gold, read_questions
+from manualqa.schemas.questions import Columns, Gold, Question
 from manualqa.store.output import Output
+
+FAQ_QUESTIONS = "questions.jsonl"
 
 
 def load_questions(location: Location, columns: Columns, out: Output, allow_removal: bool) -> list[Question]:
     questions = read_questions(str(location), read_file(location, MAX_FILE_BYTES), columns)
     refuse_shrinking(len(questions), out, allow_removal)
     return questions
+
+
+def load_gold(location: Location, columns: Columns) -> list[Gold]:
+    """From a gold file, a `faq` folder, a data set's file, or a data set's folder, of which the test split."""
+    if dataset := dataset_at(location):
+        rows = gold_of(read_pages(dataset[0]), dataset[1] or "test")
+        return [row for row in rows if not row.question.error]
+    if not is_file(location) and open_folder(location).info(FAQ_QUESTIONS):
+        location = f"{absolute(location)}/{FAQ_QUESTIONS}"
+    return read_gold(str(location), read_file(location, MAX_FILE_BYTES), columns)
+
+
+def dataset_at(location: Location) -> tuple[Folder, str | None] | None:
+    """The folder of PM209 or VisualMRC, and the split if the location is one split's file."""
+    url = absolute(location)
+    split = next((split for split in SPLITS if url.endswith(f"/{split_file(split)}")), None)
+    if split is None and is_file(url):
+        return None
+    folder = open_folder(url.removesuffix(f"/{split_file(split)}") if split else url)
+    return (folder, split) if is_dataset(folder) else None
 
 
 def refuse_shrinking(count: int, out: Output, allow_removal: bool) -> None:

@@ -10,9 +10,8 @@ from manualqa.pipelines.answer_files import ANSWER_FILES, check_baseline
 from manualqa.pipelines.index import update_store
 from manualqa.pipelines.model_choice import answer_settings
 from manualqa.pipelines.question_file import load_questions
-from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.questions import Columns
-from manualqa.schemas.settings import DEFAULT_MIN_CONFIDENCE, Compute
+from manualqa.schemas.settings import Compute
 from manualqa.schemas.summaries import AnswerSummary, IndexSummary, RunSummary
 from manualqa.store.output import Output
 from manualqa.store.store import Store
@@ -25,13 +24,14 @@ def run(
     out: Location,
     *,
     store: Location | None = None,
-    model: str | None = None,
+    model: Location | None = None,
     exclude: Sequence[str] = (),
     allow_removal: bool = False,
     dry_run: bool = False,
     page_seconds: float = MAX_PAGE_SECONDS,
-    min_confidence: float = DEFAULT_MIN_CONFIDENCE,
+    min_confidence: float | None = None,
     writer: str | None = None,
+    beams: int = 1,
     question_column: str = "question",
     id_column: str = "id",
     manual_column: str = "manual",
@@ -43,12 +43,12 @@ def run(
 
     A dry run checks the questions, and returns the plan for the manuals.
     """
-    settings = answer_settings(min_confidence, writer)
+    settings = answer_settings(min_confidence, writer, beams)
     output = Output(out, "answer", ANSWER_FILES)
     columns = Columns(question_column, id_column, manual_column, tuple(keep_columns))
     rows = load_questions(questions, columns, output, allow_removal)
     check_baseline(baseline)
-    target = Store(_store_beside(output.url) if store is None else store)
+    target = Store(output.beside("store", "give --store") if store is None else store)
     with Cluster(**compute) as cluster:
         if not dry_run:
             output.claim()
@@ -63,12 +63,6 @@ def run(
             cluster, target, snapshot, rows, output, settings, baseline, finish=lambda a: _merged(indexed, a)
         )
     return _merged(indexed, answered)
-
-
-def _store_beside(out_url: str) -> str:
-    if out_url.startswith("s3://") and out_url.count("/") == 2:
-        raise ManualQAError("--out is a whole bucket, so nothing lies beside it; give --store")
-    return f"{out_url}.store"
 
 
 def _merged(indexed: IndexSummary, answered: AnswerSummary) -> RunSummary:

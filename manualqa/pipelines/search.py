@@ -35,7 +35,7 @@ def search(
     out: Location,
     *,
     regions: bool = False,
-    model: str | None = None,
+    model: Location | None = None,
     snapshot: int | None = None,
     question_column: str = "question",
     id_column: str = "id",

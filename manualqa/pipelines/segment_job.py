@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from manualqa.pipelines.look_job import LookJobs
 from manualqa.schemas.errors import BadManual, DamagedFile, UnluckyManual
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.schemas.snapshots import Segment
@@ -28,6 +29,7 @@ class SegmentJobs:
     recipe: str
     parser: Worker
     encoder: Worker
+    looks: LookJobs | None
     page_seconds: float
 
     def admit(self, name: str, file_name: str) -> Job[tuple[str, Admitted | BadManual]]:
@@ -44,6 +46,9 @@ class SegmentJobs:
             return Built(pdf, finished)
         try:
             layout = yield from self._parse(pdf)
+            if self.looks:
+                seen = yield from self.looks.record(pdf, layout.regions_file)
+                layout = layout._replace(regions_file=seen)
         except BadManual as error:
             return Built(pdf, error)
         try:
@@ -71,15 +76,13 @@ class SegmentJobs:
                 "encode",
                 (layout.regions_file, pages, vectors_file(pdf.pdf, self.recipe, pages), earlier_files),
             )
-            for pages in _ranges(pdf.pages, PAGES_PER_ENCODE)
+            for pages in pdf.ranges(PAGES_PER_ENCODE)
         ]
 
     def _parse(self, pdf: Admitted) -> Job[Assembled]:
         for _ in range(3):
             try:
-                drafts = yield [
-                    self._parse_call(pdf, pages, 1) for pages in _ranges(pdf.pages, PAGES_PER_PARSE)
-                ]
+                drafts = yield [self._parse_call(pdf, pages, 1) for pages in pdf.ranges(PAGES_PER_PARSE)]
                 [layout] = yield [Call(self.parser, "assemble", (pdf.pdf, *drafts), attempts=1)]
                 return Assembled(*layout)
             except WorkerDied as death:
@@ -97,7 +100,3 @@ class SegmentJobs:
 
     def _stopped(self, what: str) -> UnluckyManual:
         return UnluckyManual(f"{what} crashed the parser or took more than {self.page_seconds:g} seconds")
-
-
-def _ranges(pages: int, size: int) -> list[range]:
-    return [range(first, min(first + size, pages + 1)) for first in range(1, pages + 1, size)]

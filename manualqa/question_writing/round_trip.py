@@ -11,6 +11,7 @@ from manualqa.retrieval.manual_index import PAGES_REPORTED, ManualIndex
 from manualqa.retrieval.query import Request, encode_queries
 from manualqa.retrieval.ranker import Ranker, Ranking
 from manualqa.schemas.faq import Draft, Entry
+from manualqa.schemas.models import Calibration
 
 HEADING_RULES = word_set("asked contents steps task named_steps overview table topic feature settings list")
 
@@ -23,7 +24,10 @@ def entries_of(drafts: Sequence[Draft], manual: str, ranker: Ranker, check: bool
             Ranking(query, []) for query in encode_queries(ranker.model, [d.question for d in drafts])
         ]
     index = ranker.index(manual)
-    return [_entry(draft, ranking, index, check) for draft, ranking in zip(drafts, rankings, strict=True)]
+    calibration = ranker.model.config.calibration
+    return [
+        _entry(d, ranking, index, check, calibration) for d, ranking in zip(drafts, rankings, strict=True)
+    ]
 
 
 def returns_to_source(draft: Draft, ranking: Ranking) -> bool:
@@ -37,7 +41,9 @@ def returns_to_source(draft: Draft, ranking: Ranking) -> bool:
     )
 
 
-def _entry(draft: Draft, ranking: Ranking, index: ManualIndex, check: bool) -> Entry:
+def _entry(
+    draft: Draft, ranking: Ranking, index: ManualIndex, check: bool, calibration: Calibration
+) -> Entry:
     selection = Selection(index, draft.sources[0], list(draft.sources), draft.usefulness)
     regions = highlights(selection, ranking.query.intent)
     pages = list(dict.fromkeys(region["page"] for region in regions))[:PAGES_REPORTED]
@@ -51,7 +57,7 @@ def _entry(draft: Draft, ranking: Ranking, index: ManualIndex, check: bool) -> E
             "status": "answered",
             "text": quote(selection, ranking.query),
             "text_source": "quotation",
-            "confidence": round(confidence(ranking), 3),
+            "confidence": round(confidence(ranking, calibration), 3),
             "pages": [{"manual": index.name, "page": page, "score": draft.usefulness} for page in pages],
             "regions": regions,
         },

@@ -6,7 +6,7 @@ from typing import TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
-from manualqa.models.model import Encoding
+from manualqa.models.model import Digest
 from manualqa.models.tokens import UraTokenizer
 from manualqa.retrieval.words import FUNCTION_WORDS
 
@@ -38,16 +38,22 @@ def pool(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     return np.asarray(total / np.linalg.norm(total))
 
 
-def compress(encoding: Encoding, parts: int, tokenizer: UraTokenizer) -> Compressed:
-    kept = (encoding.parts >= 0) & _worth_storing(tokenizer)[encoding.ids]
+def stored_tokens(
+    ids: NDArray[np.int64], parts: NDArray[np.int64], tokenizer: UraTokenizer
+) -> NDArray[np.bool_]:
+    kept = (parts >= 0) & _worth_storing(tokenizer)[ids]
     if not kept.any():
         kept[0] = True
-    pooled = pool(encoding.vectors)
+    return kept
+
+
+def compress(digest: Digest, parts: int, tokenizer: UraTokenizer) -> Compressed:
+    kept = stored_tokens(digest.ids, digest.parts, tokenizer)
     return {
-        "tokens": len(encoding.ids),
-        "part_vectors": np.bincount(encoding.parts[kept].clip(0), minlength=parts).tolist(),
-        "pooled": np.rint(pooled * (_INT8_PEAK / np.abs(pooled).max())).astype(np.int8).tobytes(),
-        "signs": np.packbits(encoding.vectors[kept] > 0, axis=1).tobytes(),
+        "tokens": len(digest.ids),
+        "part_vectors": np.bincount(digest.parts[kept].clip(0), minlength=parts).tolist(),
+        "pooled": np.rint(digest.total * (_INT8_PEAK / np.abs(digest.total).max())).astype(np.int8).tobytes(),
+        "signs": digest.signs[kept].tobytes(),
     }
 
 

@@ -18,7 +18,6 @@ from manualqa.store.segments import read_regions, read_vectors
 from manualqa.store.store import Store
 
 PAGES_REPORTED = 5
-CHEAP_LEXICAL_WEIGHT = 0.5
 
 
 class ManualIndex:
@@ -59,7 +58,7 @@ class ManualIndex:
         if not len(allowed):
             return []
         pooled, lexical = self._pooled @ query.pooled, self.lexical.scores(query.terms)
-        order = allowed[np.argsort(-(pooled + CHEAP_LEXICAL_WEIGHT * lexical)[allowed], kind="stable")]
+        order = allowed[np.argsort(-(pooled + fusion.cheap_lexical_weight * lexical)[allowed], kind="stable")]
         page_leaders = np.sort(np.unique(self._pages[order], return_index=True)[1])[:PAGES_REPORTED]
         candidates = np.union1d(order[: fusion.candidates], order[page_leaders])
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from manualqa.models.tokens import Part
-from manualqa.retrieval.words import sentences
+from manualqa.retrieval.words import sentences, terms
+from manualqa.schemas.models import UraConfig
 from manualqa.schemas.passages import Passage
 from manualqa.schemas.regions import Label, Region, Role
 
@@ -21,10 +22,19 @@ _SECTION_NUMBER = re.compile(r"^\d{1,2}(?:[.-]\d{1,2})+\.?\s+|^\d{1,2}\.\s+")
 _ORNAMENT = re.compile(r"\(\s*\[icon\]\s*\)|\[icon\]|^[•●■▪] ")
 
 
-def cut_passages(regions: Mapping[int, Region]) -> list[Passage]:
+def cut_passages(regions: Mapping[int, Region], model: UraConfig) -> list[Passage]:
     """A passage stays within one page and one section, and a table row stands alone."""
     passages = []
-    readable = (item for item in regions.items() if item[1].text and item[1].role != Role.CONTENTS)
+    readable = [
+        (number, region)
+        for number, region in regions.items()
+        if (region.text or model.vision) and region.role != Role.CONTENTS
+    ]
+    if model.whole_pages:
+        for page, on_page in groupby(readable, key=lambda item: item[1].page):
+            numbers, texts = zip(*((number, region.text) for number, region in on_page), strict=True)
+            passages.append(Passage(page, "", numbers, texts))
+        return passages
     for (page, _), group in groupby(readable, key=lambda item: (item[1].page, item[1].section)):
         members = dict(group)
         body = {number: r for number, r in members.items() if r.role not in (Role.HEADING, Role.HEADER_ROW)}
@@ -38,9 +48,20 @@ def cut_passages(regions: Mapping[int, Region]) -> list[Passage]:
 
 def parts_of(passage: Passage, regions: Mapping[int, Region]) -> list[Part]:
     """The model's input: the heading, then each region."""
-    texts = (_ORNAMENT.sub("", text) for text in passage.texts)
-    body = (Part(text, regions[n].label) for n, text in zip(passage.regions, texts, strict=True))
+    body = (
+        Part(_ORNAMENT.sub("", text), regions[number].label, regions[number].look)
+        for number, text in zip(passage.regions, passage.texts, strict=True)
+    )
     return [Part(passage.heading, Label.TITLE), *body]
+
+
+def page_parts(regions: Mapping[int, Region], page: int) -> dict[int, Part]:
+    """What a decoder reads, by region number."""
+    return {n: Part(r.text, r.label, r.look) for n, r in regions.items() if r.page == page}
+
+
+def terms_of(parts: Sequence[Part]) -> list[str]:
+    return terms(" ".join(part.text for part in parts))
 
 
 def _heading(path: Sequence[str]) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from manualqa.models.model import Encoding, Model
+from manualqa.models.tokens import UraTokenizer
 from manualqa.retrieval.codec import pool
 from manualqa.retrieval.intent import Intent, asked_for
 from manualqa.retrieval.scope import Scope
@@ -38,12 +39,21 @@ def encode_queries(model: Model, questions: Sequence[str]) -> list[Query]:
     return [_query(model, text, encoding) for text, encoding in zip(questions, encodings, strict=True)]
 
 
-def _query(model: Model, text: str, encoding: Encoding) -> Query:
+def meaningful_tokens(
+    tokenizer: UraTokenizer, text: str, parts: NDArray[np.int64]
+) -> tuple[NDArray[np.intp], list[str]]:
+    """The places of the tokens that late interaction compares, and their terms. Failing any, all."""
     term_at = [""] * (len(text) + 1)
     for word in re.finditer(r"\d+|[^\W\d_]+", text):
         term_at[word.start() + 1 : word.end() + 1] = [next(iter(terms(word[0])), "")] * len(word[0])
-    token_terms = [term_at[end] for _, end in model.tokenizer.spans(text)]
-    kept = [place for place, term in enumerate(token_terms) if term]
-    vectors = encoding.vectors[encoding.parts >= 0][kept] if kept else encoding.vectors
-    token_terms = [token_terms[place] for place in kept] or [""] * len(vectors)
-    return Query(text, terms(text), pool(encoding.vectors), vectors, token_terms, asked_for(text))
+    places = np.flatnonzero(parts >= 0)
+    token_terms = [term_at[end] for _, end in tokenizer.spans(text)[: len(places)]]
+    if kept := [place for place, term in enumerate(token_terms) if term]:
+        return places[kept], [token_terms[place] for place in kept]
+    return np.arange(len(parts)), [""] * len(parts)
+
+
+def _query(model: Model, text: str, encoding: Encoding) -> Query:
+    kept, token_terms = meaningful_tokens(model.tokenizer, text, encoding.parts)
+    vectors = encoding.vectors
+    return Query(text, terms(text), pool(vectors), vectors[kept], token_terms, asked_for(text))

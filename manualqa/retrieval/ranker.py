@@ -9,7 +9,7 @@ from itertools import chain, zip_longest
 from manualqa.models.model import Model
 from manualqa.retrieval.catalogue import Catalogue, Route
 from manualqa.retrieval.compound import split_question
-from manualqa.retrieval.hits import Fusion, Hit, Signals
+from manualqa.retrieval.hits import RELEVANCE_WEIGHT, Hit, fusion_of
 from manualqa.retrieval.manual_index import PAGES_REPORTED, ManualIndex
 from manualqa.retrieval.passages import parts_of
 from manualqa.retrieval.query import Query, Request, encode_queries
@@ -18,12 +18,7 @@ from manualqa.schemas.answers import PageHit
 from manualqa.schemas.snapshots import Snapshot
 from manualqa.store.store import Store
 
-# These weights and RELEVANCE_WEIGHT were chosen on gold questions; see `benchmarks/fit.py`.
-SENTENCE_ENCODER_FUSION = Fusion(Signals(late=1.0, pooled=0.45, lexical=0.15, intent=0.17), candidates=96)
-# The paper's retriever is late interaction alone.
-T5_FUSION = Fusion(Signals(late=1.0, pooled=0.0, lexical=0.0, intent=0.0), candidates=1024)
 PASSAGES_READ = 8
-RELEVANCE_WEIGHT = 0.025
 # Further behind than this, a passage seldom gains enough relevance to lead.
 CONTENDING_MARGIN = 0.2
 MANUALS_IN_MEMORY = 16
@@ -68,7 +63,7 @@ class Ranker:
     def __init__(self, store: Store, snapshot: Snapshot, model: Model) -> None:
         self.model = model
         self._store, self._segments = store, snapshot.segments
-        self._fusion = T5_FUSION if model.config.writer == "decoder" else SENTENCE_ENCODER_FUSION
+        self._fusion = fusion_of(model.config)
         self.index = lru_cache(MANUALS_IN_MEMORY)(lambda name: ManualIndex(store, name, self._segments[name]))
         self._catalogue = lru_cache(2)(self._load_catalogue)
 
@@ -90,7 +85,9 @@ class Ranker:
                     ranking.hits.append(hit)
         for ranking in chain(*rankings):
             ranking.hits.sort(key=lambda hit: -hit.score)
-        if self.model.config.cross_encoder:
+        config = self.model.config
+        # A decoder's selector has learnt to choose within the right page, not between pages.
+        if config.cross_encoder or (config.has_learnt("selection") and config.writer == "quotation"):
             self._read_jointly(list(chain(*rankings)))
         return rankings
 
@@ -108,10 +105,12 @@ class Ranker:
 
     def _read_jointly(self, rankings: Sequence[Ranking]) -> None:
         read = [(ranking.query.text, hit) for ranking in rankings for hit in ranking.contenders()]
-        logits = self.model.relevance(
-            [(text, parts_of(hit.passage, hit.index.regions)) for text, hit in read]
-        )
-        for (_, hit), logit in zip(read, logits, strict=True):
-            hit.relevance = logit
+        pairs = [(text, parts_of(hit.passage, hit.index.regions)) for text, hit in read]
+        if self.model.config.cross_encoder:
+            for (_, hit), logit in zip(read, self.model.relevance(pairs), strict=True):
+                hit.relevance = logit
+        else:
+            for (_, hit), (_heading, *logits) in zip(read, self.model.select(pairs), strict=True):
+                hit.relevance, hit.selection = max(logits), logits
         for ranking in rankings:
             ranking.add_relevance(RELEVANCE_WEIGHT)

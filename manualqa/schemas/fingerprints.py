@@ -5,5 +5,5 @@ import json
 
 
 def fingerprint(*parts: object) -> str:
-    """32 hex digits that change when any of the JSON-ready parts does."""
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+    """32 hex digits that change when any of the parts does: JSON-ready values, or bytes."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=bytes.hex).encode()).hexdigest()[:32]

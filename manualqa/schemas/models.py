@@ -1,17 +1,48 @@
 """What identifies a model. A snapshot records it, so that a store is read by the model that made it."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Literal, Self
 
 from manualqa.schemas.fingerprints import fingerprint
 
+Modality = Literal["text", "layout", "vision"]
+# Late interaction, one vector a side, or both along with the lexical and intent signals.
+Retrieval = Literal["tokens", "pooled", "fused"]
+# The paper's page retrieval, textual answer and visual answer, and the thesis's region retrieval.
+Task = Literal["retrieval", "text", "selection", "contrast"]
+
 
 @dataclass(frozen=True)
 class Backbone:
-    """A pretrained model on the Hugging Face Hub, pinned to one commit."""
+    """A pretrained model: a Hugging Face Hub repository pinned to one commit, or a folder's full path."""
 
     repository: str
     revision: str
+
+
+@dataclass(frozen=True)
+class Calibration:
+    # Two logistic regressions: that the manual has an answer, and that if so the best passage is on its
+    # page. The last weight of each is its bias.
+    answerable: tuple[float, ...]
+    found: tuple[float, ...]
+    # The default of --min-confidence.
+    threshold: float
+
+
+# Fitted for `mini` by `benchmarks/fit.py`.
+PRESET_CALIBRATION = Calibration(answerable=(13.0, 4.9, -3.3, -3.6), found=(3.9, -0.5), threshold=0.46)
+
+
+@dataclass(frozen=True)
+class Trained:
+    # SHA-256 of the weights file.
+    weights: str
+    tasks: tuple[Task, ...]
+    retrieval: Retrieval
+    calibration: Calibration
+    # Where a copy of that file lies. It is set on loading and never saved, so that folders can move.
+    location: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)
@@ -24,15 +55,75 @@ class UraConfig:
     # Longer inputs are windowed.
     separate_tokens: int = 256
     joint_tokens: int = 384
+    # Which of the modalities a page's tokens carry. Vision is on when it has a backbone.
+    text: bool = True
+    layout: bool = False
+    vision: Backbone | None = None
+    # Encode a page in one piece, as the paper does, rather than in passages.
+    whole_pages: bool = False
+    trained: Trained | None = None
+
+    @property
+    def has_markers(self) -> bool:
+        """Whether each region opens with a token for its class."""
+        return self.cross_encoder is None or self.needs_looks or not self.text
+
+    @property
+    def needs_looks(self) -> bool:
+        return self.layout or self.vision is not None
+
+    @property
+    def looks_fingerprint(self) -> str:
+        return fingerprint(self.vision and asdict(self.vision))[:8]
+
+    @property
+    def retrieval(self) -> Retrieval:
+        if self.trained:
+            return self.trained.retrieval
+        return "tokens" if self.writer == "decoder" else "fused"
+
+    @property
+    def calibration(self) -> Calibration:
+        return self.trained.calibration if self.trained else PRESET_CALIBRATION
+
+    def has_learnt(self, task: Task) -> bool:
+        return self.trained is not None and task in self.trained.tasks
 
     @property
     def encoder_fingerprint(self) -> str:
         """Covers everything that the stored vectors depend on."""
-        return fingerprint(self.encoder.repository, self.encoder.revision, self.separate_tokens)
+        parts: list[object] = [self.encoder.repository, self.encoder.revision, self.separate_tokens]
+        # T5 has had markers from the start; for another backbone they make a difference.
+        if self.trained or (self.has_markers and self.writer == "quotation"):
+            inputs = self.has_markers, self.text, self.layout, self.looks_fingerprint, self.whole_pages
+            parts += [*inputs, self.trained and self.trained.weights]
+        return fingerprint(*parts)
+
+    def to_json(self) -> dict[str, Any]:
+        """Switches that are at their defaults are left out."""
+        record = asdict(self)
+        if self.trained:
+            del record["trained"]["location"]
+        for option in fields(self):
+            if not option.name.endswith("_tokens") and record[option.name] == option.default:
+                del record[option.name]
+        return record
 
     @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> Self:
-        backbones: dict[str, Any] = {
-            key: Backbone(**fields[key]) for key in ("encoder", "cross_encoder") if fields[key]
+    def from_json(cls, record: dict[str, Any], weights_location: str = "") -> Self:
+        nested: dict[str, Any] = {
+            key: Backbone(**record[key]) for key in ("encoder", "cross_encoder", "vision") if record.get(key)
         }
-        return cls(**fields | backbones)
+        if trained := record.get("trained"):
+            scalars = trained["calibration"]
+            calibration = Calibration(
+                tuple(scalars["answerable"]), tuple(scalars["found"]), scalars["threshold"]
+            )
+            nested["trained"] = Trained(
+                trained["weights"],
+                tuple(trained["tasks"]),
+                trained["retrieval"],
+                calibration,
+                weights_location,
+            )
+        return cls(**record | nested)

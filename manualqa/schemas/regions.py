@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 # x0, y0, x1, y1 in points from the top left of the page as a viewer shows it.
 Box = tuple[float, float, float, float]
@@ -35,6 +36,15 @@ class Role(StrEnum):
     CONTENTS = "contents"  # part of a table of contents or an index; never retrieved
 
 
+class Look(NamedTuple):
+    """What a model with layout or vision sees of a region."""
+
+    # As shares of the page's width and height.
+    box: Box
+    # A vector of little-endian float16; empty without vision.
+    appearance: bytes
+
+
 @dataclass(frozen=True, slots=True)
 class Region:
     page: int
@@ -52,3 +62,5 @@ class Region:
     figures: tuple[int, ...] = ()
     # ISO 639-1, set only in a manual of several languages.
     language: str = ""
+    # Set only for a model that uses it.
+    look: Look | None = None

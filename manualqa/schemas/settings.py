@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from typing import Literal, TypedDict, get_args
 
 from manualqa.schemas.errors import ManualQAError
+from manualqa.schemas.models import UraConfig
 
 Device = Literal["auto", "cpu", "cuda"]
 Engine = Literal["auto", "onnx", "torch", "deepspeed"]
 Precision = Literal["auto", "int8", "bf16", "fp32"]
 
-DEFAULT_MIN_CONFIDENCE = 0.46
+MAX_BEAMS = 16
 DEFAULT_GRACE_DAYS = 7.0
 
 
@@ -29,13 +30,22 @@ class Compute(TypedDict, total=False):
 class AnswerSettings:
     """The options that change an answer."""
 
-    min_confidence: float = DEFAULT_MIN_CONFIDENCE
+    # None for the model's own.
+    min_confidence: float | None = None
     # The instruct model that rewrites quotations, as NAME@REVISION.
     writer: str | None = None
+    # For a model with a decoder. One is greedy decoding.
+    beams: int = 1
 
     def __post_init__(self) -> None:
-        if not 0 <= self.min_confidence <= 1:
+        if not 0 <= (self.min_confidence or 0) <= 1:
             raise ManualQAError("--min-confidence must be between 0 and 1")
+        if not 1 <= self.beams <= MAX_BEAMS:
+            raise ManualQAError(f"--beams must be between 1 and {MAX_BEAMS}")
+
+    def threshold(self, model: UraConfig) -> float:
+        # 0 and 0.0 must give one fingerprint.
+        return float(model.calibration.threshold if self.min_confidence is None else self.min_confidence)
 
 
 @dataclass(frozen=True)

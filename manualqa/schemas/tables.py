@@ -42,6 +42,9 @@ REGIONS = pa.schema(
     }
 )
 
+# For a model with layout or vision.
+SEEN_REGIONS = REGIONS.append(pa.field("look", pa.struct({"box": _BOX, "appearance": pa.binary()})))
+
 VECTORS = pa.schema(
     {
         "page": pa.int32(),

@@ -12,10 +12,10 @@ from manualqa.infra.local_folder import is_draft
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.snapshots import Manual, Snapshot
 from manualqa.store.segments import files_of
-from manualqa.store.store import Store
+from manualqa.store.store import Store, weights_file
 
 # Anything else in the folder, except drafts, is not ours to delete.
-_SEGMENT_FILE = re.compile(r"(?:pdfs|regions|vectors|segments)/([0-9a-f]{64})[-.][-.\w]+")
+_HASHED_FILE = re.compile(r"(?:pdfs|regions|vectors|segments|models)/([0-9a-f]{64})[-.][-.\w]+")
 
 
 def expired_files(store: Store, cutoff: float) -> Iterator[FileInfo]:
@@ -44,7 +44,7 @@ def purge_manual(store: Store, name: str, dry_run: bool) -> list[FileInfo]:
             f"the same PDF is also in the store as {', '.join(copies)}; nothing was purged. "
             "Remove the copies from the source and index again first"
         )
-    needed = {file for file in _listed(store, numbers) if _pdf_of(file) not in versions}
+    needed = {file for file in _listed(store, numbers) if _hash_in(file) not in versions}
     # A minute ahead, in case the store's clock is.
     files = list(_unlisted(store, needed, latest.number, time.time() + 60))
     if dry_run:
@@ -68,12 +68,21 @@ def purge_manual(store: Store, name: str, dry_run: bool) -> list[FileInfo]:
 
 
 def _listed(store: Store, snapshots: Iterable[int]) -> set[str]:
-    return {name for n in snapshots for s in store.snapshot(n).segments.values() for name in files_of(s)}
+    names: set[str] = set()
+    for snapshot in map(store.snapshot, snapshots):
+        names.update(*map(files_of, snapshot.segments.values()))
+        if snapshot.model.trained:
+            names.add(weights_file(snapshot.model.trained))
+    return names
 
 
 def _unlisted(store: Store, needed: set[str], latest: int, cutoff: float) -> Iterator[FileInfo]:
     for file in list(store.folder.walk()):
-        if (_pdf_of(file.name) or is_draft(file.name)) and file.name not in needed and file.modified < cutoff:
+        if (
+            (_hash_in(file.name) or is_draft(file.name))
+            and file.name not in needed
+            and file.modified < cutoff
+        ):
             # Since the listing, an indexer may have committed it, or claimed it.
             while store.has_snapshot(latest + 1):
                 latest += 1
@@ -83,6 +92,6 @@ def _unlisted(store: Store, needed: set[str], latest: int, cutoff: float) -> Ite
                 yield file
 
 
-def _pdf_of(name: str) -> str | None:
-    match = _SEGMENT_FILE.fullmatch(name)
+def _hash_in(name: str) -> str | None:
+    match = _HASHED_FILE.fullmatch(name)
     return match[1] if match else None

@@ -37,6 +37,11 @@ class Output:
     def marker_url(self) -> str:
         return f"{self.url}/{OUTPUT_MARKER}"
 
+    def beside(self, suffix: str, advice: str) -> str:
+        if is_remote(self.url) and self.url.count("/") == 2:
+            raise ManualQAError(f"--out is a whole bucket, so nothing lies beside it; {advice}")
+        return f"{self.url}.{suffix}"
+
     def claim(self) -> None:
         owners = self._owners()
         if owners | self._claims != owners:

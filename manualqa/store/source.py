@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
 from manualqa.infra.folder import FileInfo, Folder, Location
-from manualqa.infra.storage import absolute, is_remote, open_folder, open_parent
+from manualqa.infra.storage import absolute, is_file, is_remote, open_folder, open_parent
 from manualqa.schemas.errors import ManualQAError
 from manualqa.store.output import OUTPUT_MARKER
 from manualqa.store.store import MARKER
@@ -21,14 +21,15 @@ class Source:
     misnamed: dict[str, str] = field(default_factory=dict)
     # Files that are not called .pdf.
     skipped: list[str] = field(default_factory=list)
+    # Its manuals are the page images of a data set, with their regions given.
+    is_dataset: bool = False
 
 
 def list_source(location: Location, exclude: Sequence[str] = ()) -> Source:
-    url, exclude = absolute(location), [exclude] if isinstance(exclude, str) else exclude
-    if not is_remote(url) or url.count("/") > 2:
+    url = absolute(location)
+    if is_file(url):
         parent, name = open_parent(url)
-        if single := parent.info(name):
-            return Source(parent, {_manual_name(name): single})
+        return Source(parent, {_manual_name(name): file for file in [parent.info(name)] if file})
     source = Source(open_folder(url))
     files = sorted(source.folder.walk())
     if not files and not is_remote(url) and not Path(url).is_dir():
@@ -41,7 +42,7 @@ def list_source(location: Location, exclude: Sequence[str] = ()) -> Source:
         if file.name.endswith(f"/{marker}")
     )
     for file in files:
-        if file.name.startswith(ours) or _is_hidden(file.name) or _is_excluded(file.name, exclude):
+        if file.name.startswith(ours) or _is_hidden(file.name) or is_excluded(file.name, exclude):
             continue
         printable = file.name.encode(errors="replace").decode()
         if not file.name.lower().endswith(".pdf"):
@@ -62,10 +63,10 @@ def _is_hidden(name: str) -> bool:
     return name.startswith((".", "__MACOSX/")) or "/." in name or "/__MACOSX/" in name
 
 
-def _is_excluded(name: str, patterns: Sequence[str]) -> bool:
+def is_excluded(name: str, patterns: Sequence[str]) -> bool:
     """A pattern matches a path, a file's own name, or a folder at any depth."""
     return any(
         fnmatchcase(f"/{name}/", f"*/{pattern.strip('/')}{ending}/*")
-        for pattern in patterns
+        for pattern in ([patterns] if isinstance(patterns, str) else patterns)
         for ending in ("", ".[pP][dD][fF]")
     )

@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import asdict
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Self
 
@@ -10,7 +10,7 @@ from manualqa.infra.folder import FileInfo, Folder, Location
 from manualqa.infra.storage import open_folder
 from manualqa.schemas import tables
 from manualqa.schemas.errors import DamagedFile, ManualQAError
-from manualqa.schemas.models import UraConfig
+from manualqa.schemas.models import Trained, UraConfig
 from manualqa.schemas.snapshots import Manual, Segment, Snapshot
 from manualqa.store.parquet import from_parquet, metadata_of, to_parquet
 
@@ -88,9 +88,15 @@ class Store:
             row["name"]: Manual(**row | {"segment": row["segment"] and Segment.from_json(row["segment"])})
             for row in table.to_pylist()
         }
-        return Snapshot(
-            number, header["created"], UraConfig.from_json(header["model"]), header["recipe"], manuals
-        )
+        model = self.with_own_weights(UraConfig.from_json(header["model"]))
+        return Snapshot(number, header["created"], model, header["recipe"], manuals)
+
+    def with_own_weights(self, model: UraConfig) -> UraConfig:
+        """The same model, to be loaded from this store's copy of its weights."""
+        if model.trained is None:
+            return model
+        location = f"{self.url}/{weights_file(model.trained)}"
+        return replace(model, trained=replace(model.trained, location=location))
 
     def commit(
         self, base: Snapshot | None, model: UraConfig, recipe: str, manuals: dict[str, Manual]
@@ -117,11 +123,15 @@ class Store:
         self.folder.write(_snapshot_name(snapshot.number), _serialise(snapshot))
 
 
+def weights_file(trained: Trained) -> str:
+    return f"models/{trained.weights}.safetensors"
+
+
 def _snapshot_name(number: int) -> str:
     return f"snapshots/{number:08}.parquet"
 
 
 def _serialise(snapshot: Snapshot) -> bytes:
     rows = [vars(m) | {"segment": m.segment and vars(m.segment)} for m in snapshot.manuals.values()]
-    header = {"created": snapshot.created, "model": asdict(snapshot.model), "recipe": snapshot.recipe}
+    header = {"created": snapshot.created, "model": snapshot.model.to_json(), "recipe": snapshot.recipe}
     return to_parquet(rows, tables.SNAPSHOT, **header)

@@ -1,9 +1,10 @@
 """The actors of one command. Ray is imported and started only when there is work for it."""
 
+import math
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
@@ -50,11 +51,12 @@ class Cluster:
         """Name files that every worker must see; an actor that does not stops the run."""
         self._shared_paths += [location for location in locations if not is_remote(location)]
 
-    def start(self, model: UraConfig) -> RuntimeOptions:
-        """How the model will run here: as requested, with the device decided."""
-        settle(model, self.requested)
+    def start(self, model: UraConfig | None) -> RuntimeOptions:
+        """How a model will run here: as requested, with the device decided."""
+        if model:
+            settle(model, self.requested)
         self._started()
-        if self._embedded:
+        if model and self._embedded:
             # Here rather than in the actors, where nobody would see why the first run waits.
             fetch_model(model, settle(model, self._runtime))
         return self._runtime
@@ -65,6 +67,31 @@ class Cluster:
 
     def run(self, jobs: Iterable[Job[Result]]) -> Iterator[Result]:
         return self._started().run(jobs)
+
+    def training_workers(self) -> tuple[int, int]:
+        """How many, and the CPUs of each: by default one for each GPU, or else for each node."""
+        from manualqa.infra.ray_session import node_cpus, present_resources
+
+        self._started()
+        if self._runtime.device == "cuda":
+            gpus = int(present_resources().get("GPU", 0))
+            workers, most, cpus_each = self._workers or max(1, gpus), gpus, 0
+        else:
+            nodes = node_cpus() or [1]
+            workers, most = self._workers or len(nodes), sum(nodes)
+            cpus_each = max(1, min(nodes) // math.ceil(workers / len(nodes)))
+        # Only an autoscaler could end the wait for more.
+        if self._embedded and workers > most:
+            raise ManualQAError(f"--workers {workers}: this machine has room for {most}")
+        return workers, cpus_each
+
+    @contextmanager
+    def lent(self, stage: str) -> Iterator[None]:
+        """Ends the actors, so that other work can have their resources. They start again when needed."""
+        self._started().close()
+        start = time.perf_counter()
+        yield
+        self._seconds[stage] += time.perf_counter() - start
 
     def take_seconds(self) -> dict[str, float]:
         """Seconds by stage since the last call, summed over workers."""

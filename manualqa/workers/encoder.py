@@ -7,8 +7,7 @@ import pyarrow.compute as pc
 
 from manualqa.models.model import load_model
 from manualqa.retrieval.codec import CODEC_VERSION, Compressed, compress
-from manualqa.retrieval.passages import cut_passages, parts_of
-from manualqa.retrieval.words import terms
+from manualqa.retrieval.passages import cut_passages, parts_of, terms_of
 from manualqa.schemas.fingerprints import fingerprint
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.settings import RuntimeOptions
@@ -24,22 +23,17 @@ class Encoder:
     def encode(self, regions_file: str, pages: range, target: str, earlier_files: Sequence[str]) -> Encoded:
         """A passage whose input is in one of the earlier version's files takes its vectors from there."""
         regions = read_regions(self._store, regions_file, pages)
-        passages = cut_passages(regions)
+        passages = cut_passages(regions, self._model.config)
         parts = [parts_of(passage, regions) for passage in passages]
         maker = self._model.config.encoder_fingerprint, CODEC_VERSION
         inputs = [fingerprint(maker, passage_parts) for passage_parts in parts]
         vectors = self._earlier_vectors(earlier_files, inputs)
         new = [i for i, key in enumerate(inputs) if key not in vectors]
-        for i, encoding in zip(new, self._model.encode_passages([parts[i] for i in new]), strict=True):
-            vectors[inputs[i]] = compress(encoding, len(parts[i]), self._model.tokenizer)
+        for i, digest in zip(new, self._model.digest_passages([parts[i] for i in new]), strict=True):
+            vectors[inputs[i]] = compress(digest, len(parts[i]), self._model.tokenizer)
 
         rows = [
-            {
-                **vars(passage),
-                **vectors[key],
-                "input": key,
-                "terms": terms(" ".join(p.text for p in pieces)),
-            }
+            {**vars(passage), **vectors[key], "input": key, "terms": terms_of(pieces)}
             for passage, key, pieces in zip(passages, inputs, parts, strict=True)
         ]
         write_vectors(self._store, target, rows, self._model.options)

@@ -9,6 +9,10 @@ class Admitted(NamedTuple):
     pdf: str
     pages: int
 
+    def ranges(self, size: int) -> list[range]:
+        end = self.pages + 1
+        return [range(first, min(first + size, end)) for first in range(1, end, size)]
+
 
 class Assembled(NamedTuple):
     regions_file: str

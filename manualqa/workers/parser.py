@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import pymupdf
+
 from manualqa.answering.pictures import open_stored_pdf
 from manualqa.infra.storage import open_folder
 from manualqa.layout.manual import assemble
@@ -15,6 +17,7 @@ from manualqa.layout.pdf import open_pdf, read_outline
 from manualqa.layout.version import LAYOUT_VERSION
 from manualqa.retrieval.products import cover_text
 from manualqa.schemas.errors import BadManual, UnluckyManual
+from manualqa.schemas.regions import Region
 from manualqa.store.segments import pdf_file, regions_file, write_regions
 from manualqa.store.store import Store
 from manualqa.workers.limits import confined
@@ -34,7 +37,7 @@ class Parser:
         with tempfile.TemporaryDirectory() as scratch:
             copy = Path(scratch, "manual.pdf")
             try:
-                self._source.download(file_name, copy)
+                self._fetch(file_name, copy)
             except OSError as error:
                 if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
                     raise
@@ -56,16 +59,24 @@ class Parser:
         return drafts
 
     def assemble(self, pdf: str, *shards: list[PageDraft]) -> Assembled:
-        drafts = [draft for shard in shards for draft in shard]
-        with open_stored_pdf(self._store, pdf) as document, self._guarded("its outline"):
-            outline, title = read_outline(document), (document.metadata or {}).get("title") or ""
-        with self._guarded("its structure", pages=len(drafts)):
-            regions = assemble(drafts, outline)
-            cover = cover_text(title.encode(errors="ignore").decode(), regions)
+        with open_stored_pdf(self._store, pdf) as document:
+            regions = self._regions(document, [draft for shard in shards for draft in shard])
+            with self._guarded("its title"):
+                pages, title = len(document), (document.metadata or {}).get("title") or ""
+                cover = cover_text(title.encode(errors="ignore").decode(), regions)
         name = regions_file(pdf, LAYOUT_VERSION)
         write_regions(self._store, name, regions)
-        empty_pages = len(drafts) - len({region.page for region in regions if region.text})
+        empty_pages = pages - len({region.page for region in regions if region.text})
         return Assembled(name, empty_pages, cover)
+
+    def _fetch(self, file_name: str, target: Path) -> None:
+        self._source.download(file_name, target)
+
+    def _regions(self, document: pymupdf.Document, drafts: list[PageDraft]) -> list[Region]:
+        with self._guarded("its outline"):
+            outline = read_outline(document)
+        with self._guarded("its structure", pages=len(drafts)):
+            return assemble(drafts, outline)
 
     @contextmanager
     def _guarded(self, what: str, pages: int = 1) -> Iterator[None]:

@@ -88,6 +88,8 @@ class Scheduler:
         for pool in self._pools:
             for actor in pool.actors:
                 ray.kill(actor)
+            pool.actors, pool.idle, pool.starting = [], [], 0
+        self._running.clear()
 
     def _forget_jobs(self) -> None:
         """Those of an earlier run that ended in an error."""

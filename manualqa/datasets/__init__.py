@@ -1,0 +1,1 @@
+"""PM209 and VisualMRC, as published."""

@@ -1,0 +1,58 @@
+"""Annotated boxes as regions: in reading order, under their titles, and tied to the figures that hold them."""
+
+from collections.abc import Iterator, Sequence
+
+from manualqa.datasets.records import Annotation
+from manualqa.layout.drafts import Block, Figure
+from manualqa.layout.geometry import area, holds_centre
+from manualqa.layout.segment.reading_order import in_reading_order
+from manualqa.schemas.regions import Label, Region, Role
+
+_ROLES = {Label.TITLE: Role.HEADING, Label.TEXT: Role.PARAGRAPH}
+
+
+def regions_of(pages: Sequence[Sequence[Annotation]]) -> list[Region]:
+    regions: list[Region] = []
+    headings: tuple[str, ...] = ()
+    section = 0
+    for page, annotations in enumerate(pages, 1):
+        for outer, *inner in _nests(annotations):
+            opener = len(regions)
+            if outer.label == Label.TITLE and outer.text:
+                section, headings = section + 1, (outer.text,)
+            role = _ROLES.get(outer.label, Role.FIGURE)
+            regions.append(Region(page, outer.label, role, outer.bbox, outer.text, headings, section, opener))
+            figures = (opener,) if role == Role.FIGURE else ()
+            for label, bbox, text in inner:
+                # A title inside a table heads a column, not a section.
+                role = Role.PARAGRAPH if label in _ROLES else Role.FIGURE
+                regions.append(
+                    Region(page, label, role, bbox, text, headings, section, len(regions), figures)
+                )
+    return regions
+
+
+def _nests(annotations: Sequence[Annotation]) -> Iterator[list[Annotation]]:
+    """Each outermost box, followed by those inside it line by line."""
+    nests: list[list[Annotation]] = []
+    for annotation in sorted(annotations, key=lambda annotation: -area(annotation.bbox)):
+        holders = (n for n in nests if n[0].label not in _ROLES and holds_centre(n[0].bbox, annotation.bbox))
+        if nest := next(holders, None):
+            nest.append(annotation)
+        else:
+            nests.append([annotation])
+    # Bare boxes, each named by its place in the list.
+    blocks: list[Block] = [Figure(nest[0].bbox, (str(i),), False, False) for i, nest in enumerate(nests)]
+    for block in in_reading_order(blocks):
+        assert isinstance(block, Figure)
+        outer, *inner = nests[int(block.callouts[0])]
+        yield [outer, *_by_lines(inner)]
+
+
+def _by_lines(annotations: list[Annotation]) -> list[Annotation]:
+    lines: list[list[Annotation]] = []
+    for annotation in sorted(annotations, key=lambda annotation: annotation.bbox[1]):
+        if not lines or 2 * annotation.bbox[1] > lines[-1][0].bbox[1] + lines[-1][0].bbox[3]:
+            lines.append([])
+        lines[-1].append(annotation)
+    return [annotation for line in lines for annotation in sorted(line, key=lambda one: one.bbox[0])]

@@ -1,0 +1,220 @@
+"""`manualqa train`: train URA on labelled or generated questions, into a model folder."""
+
+import hashlib
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from manualqa.infra.folder import Location
+from manualqa.infra.progress import log, progress
+from manualqa.infra.storage import is_remote
+from manualqa.models.presets import DEFAULT_TO_TRAIN, find_model
+from manualqa.models.runtimes import fetch_model, settle_for_torch
+from manualqa.models.trained_folder import CARD, CONFIG, WEIGHTS, config_record
+from manualqa.pipelines.summary import summarise
+from manualqa.pipelines.training_data import read_labels, training_set
+from manualqa.pipelines.training_manuals import manuals_to_train_on
+from manualqa.schemas.errors import ManualQAError
+from manualqa.schemas.fingerprints import fingerprint
+from manualqa.schemas.models import PRESET_CALIBRATION, Retrieval, Trained, UraConfig
+from manualqa.schemas.questions import Columns
+from manualqa.schemas.settings import Device, Precision
+from manualqa.schemas.training import (
+    FULL_LEARNING_RATE,
+    LORA_LEARNING_RATE,
+    HeldOut,
+    TrainingSettings,
+    TrainSummary,
+    Validation,
+)
+from manualqa.store.output import Output
+from manualqa.store.records import write_json
+from manualqa.training.card import model_card
+from manualqa.training.checkpoints import STATE, Checkpoints, TrainingState
+from manualqa.training.examples import TrainingSet
+from manualqa.training.plan import TrainingPlan, model_to_train, tasks_to_train
+from manualqa.workers.calls import Call, Job, Worker
+from manualqa.workers.cluster import Cluster
+
+
+def train(
+    data: Location,
+    out: Location,
+    *,
+    store: Location | None = None,
+    model: Location = DEFAULT_TO_TRAIN,
+    tasks: Sequence[str] = (),
+    modalities: Sequence[str] = (),
+    retrieval: Retrieval = "fused",
+    whole_pages: bool = False,
+    epochs: int | None = None,
+    max_steps: int | None = None,
+    batch_size: int = 8,
+    accumulation: int = 1,
+    learning_rate: float | None = None,
+    lora_rank: int = 0,
+    dropout: bool = False,
+    negatives: int = 3,
+    hard_negatives: int = 1,
+    teacher: bool = False,
+    validation_share: float = 0.1,
+    validate_every: int | None = None,
+    seed: int = 0,
+    resume: bool = False,
+    question_column: str = "question",
+    id_column: str = "id",
+    manual_column: str = "manual",
+    address: str | None = None,
+    workers: int | None = None,
+    device: Device = "auto",
+    precision: Precision = "auto",
+) -> TrainSummary:
+    """Train `model` on a gold file, a `faq` folder, PM209 or VisualMRC. `store` holds the gold rows' manuals."""
+    started = time.monotonic()
+    config = model_to_train(find_model(model), _listed(modalities), whole_pages)
+    usual_rate = LORA_LEARNING_RATE if lora_rank else FULL_LEARNING_RATE
+    settings = TrainingSettings(
+        tasks=tasks_to_train(config, _listed(tasks)),
+        retrieval=retrieval,
+        epochs=epochs,
+        max_steps=max_steps,
+        batch_size=batch_size,
+        accumulation=accumulation,
+        learning_rate=usual_rate if learning_rate is None else learning_rate,
+        lora_rank=lora_rank,
+        dropout=dropout,
+        negatives=negatives,
+        hard_negatives=hard_negatives,
+        teacher=teacher,
+        validation_share=validation_share,
+        validate_every=validate_every,
+        seed=seed,
+    )
+    if precision == "int8":
+        raise ManualQAError("training runs in bf16 or fp32, not int8")
+    output = Output(out, "train", (CARD, WEIGHTS, CONFIG))
+    work = Output(output.beside("checkpoints", "give --out a prefix"), "train", (STATE,))
+    checkpoints = Checkpoints(work.url)
+    earlier = _earlier_state(checkpoints, resume)
+    labels = read_labels(data, Columns(question_column, id_column, manual_column))
+    if store is None and not labels.is_dataset:
+        raise ManualQAError("give --store, the store of the manuals that these questions are about")
+
+    with Cluster(address, workers, device) as cluster, work.writing():
+        named = {row.manual for row in labels.rows}
+        opened, snapshot, segments = manuals_to_train_on(cluster, data, store, named, work)
+        examples = training_set(cluster, labels, opened, segments, config, settings)
+        options = settle_for_torch(replace(cluster.start(None), engine="deepspeed", precision=precision))
+        ranks, cpus_each = cluster.training_workers()
+        plan = TrainingPlan(config, settings, options, ranks, len(examples.training), work.url)
+        state = _starting_state(plan, examples, earlier)
+        resumed_from = state.step
+        state = _run(cluster, plan, examples, state, cpus_each, work)
+
+        weights = checkpoints.folder.read(checkpoints.best_weights(state))
+        location = f"{work.url}/{checkpoints.best_weights(state)}"
+        trained, held_out = _calibrated(
+            cluster, plan, examples, hashlib.sha256(weights).hexdigest(), location
+        )
+        learnt, checked = len(examples.training), len(examples.validation)
+        summary: TrainSummary = {
+            **summarise(snapshot, trained.name, options, [], cluster, started),
+            "training_questions": learnt,
+            "validation_questions": checked,
+            "unused_questions": len(labels.rows) - learnt - checked,
+            "training_manuals": sorted({example.manual for example in examples.training}),
+            "validation_manuals": sorted({example.manual for example in examples.validation}),
+            "workers": ranks,
+            "steps": state.step,
+            "resumed_from": resumed_from,
+            "best_step": state.best_step,
+            "history": state.history,
+            "held_out": held_out,
+            "threshold": trained.calibration.threshold,
+            "weights_bytes": len(weights),
+            "settings": asdict(settings),
+        }
+        with output.writing(), output.publishing() as drafts:
+            (drafts / WEIGHTS).write_bytes(weights)
+            (drafts / CARD).write_text(model_card(trained, summary), encoding="utf-8")
+            write_json(drafts / CONFIG, config_record(trained))
+        checkpoints.commit(replace(state, finished=True))
+    return summary
+
+
+def _listed(names: Sequence[str]) -> Sequence[str]:
+    return [names] if isinstance(names, str) else names
+
+
+def _earlier_state(checkpoints: Checkpoints, resume: bool) -> TrainingState | None:
+    state = checkpoints.state()
+    if state and not state.finished and not resume:
+        raise ManualQAError(
+            f"{checkpoints.folder.url} holds an unfinished run, at step {state.step}; "
+            "pass --resume to go on with it, or delete that folder to start again"
+        )
+    return state if resume else None
+
+
+def _starting_state(plan: TrainingPlan, data: TrainingSet, earlier: TrainingState | None) -> TrainingState:
+    # A run may be made longer.
+    fixed = replace(plan.settings, epochs=None, max_steps=None, validate_every=None)
+    questions = [example._replace(teacher=()) for example in data.training + data.validation]
+    run = fingerprint(plan.model.to_json(), asdict(fixed), asdict(plan.options), plan.workers, questions)
+    if earlier and earlier.run != run:
+        raise ManualQAError(
+            f"{plan.checkpoints} is of a run with another model, data, setting, device or number of workers; "
+            "repeat that command, or delete the folder to start again"
+        )
+    return earlier or TrainingState(run)
+
+
+def _run(
+    cluster: Cluster,
+    plan: TrainingPlan,
+    data: TrainingSet,
+    state: TrainingState,
+    cpus_each: int,
+    work: Output,
+) -> TrainingState:
+    from manualqa.workers.trainer import run_training
+
+    if state.step >= plan.steps:
+        return state
+    fetch_model(plan.model, plan.options)
+    log.info("training on %d questions, validating on %d", len(data.training), len(data.validation))
+    with progress("training steps", plan.steps) as advance, cluster.lent("train"):
+        advance(state.step)
+
+        def report(validation: Validation | None) -> None:
+            advance(1)
+            if validation:
+                losses = ", ".join(
+                    f"{task} {loss:.3f}" for task, loss in validation["validation_loss"].items()
+                )
+                log.info("step %d: validation loss %s", validation["step"], losses)
+
+        run_training(plan, data, state, cpus_each, [] if is_remote(work.url) else [work.marker_url], report)
+    reached = Checkpoints(plan.checkpoints).state()
+    assert reached is not None
+    return reached
+
+
+def _calibrated(
+    cluster: Cluster, plan: TrainingPlan, data: TrainingSet, digest: str, location: str
+) -> tuple[UraConfig, HeldOut]:
+    start, settings = plan.model, plan.settings
+    tasks = tuple(dict.fromkeys((*(start.trained.tasks if start.trained else ()), *settings.tasks)))
+    trained = Trained(digest, tasks, settings.retrieval, PRESET_CALIBRATION, location)
+    model = replace(start, name=f"{start.name.partition('+')[0]}+{digest[:8]}", trained=trained)
+    judge = Worker("judge", "Judge", (model, cluster.start(model)), runs_model=True)
+    manuals = {example.manual: data.manuals[example.manual] for example in data.validation}
+
+    def job() -> Job[Any]:
+        return (
+            yield [Call(judge, "calibrate", (TrainingSet(manuals, [], data.validation, data.unanswerable),))]
+        )
+
+    [[(calibration, held_out)]] = cluster.run([job()])
+    return replace(model, trained=replace(trained, calibration=calibration)), held_out

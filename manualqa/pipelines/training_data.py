@@ -1,0 +1,146 @@
+"""From the DATA of `train` to a training set: labels from a file or folder, and regions from a store."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from manualqa.datasets.gold import gold_of
+from manualqa.datasets.records import read_pages
+from manualqa.evaluation.pairing import checked_gold
+from manualqa.infra.folder import Location
+from manualqa.infra.progress import progress
+from manualqa.models.presets import PRESETS
+from manualqa.pipelines.look_job import LookJobs
+from manualqa.pipelines.question_file import dataset_at, load_gold
+from manualqa.schemas.errors import ManualQAError
+from manualqa.schemas.models import UraConfig
+from manualqa.schemas.questions import Columns, Gold
+from manualqa.schemas.regions import Region
+from manualqa.schemas.snapshots import Segment
+from manualqa.schemas.training import TrainingSettings
+from manualqa.store.segments import read_regions, seen_regions_file
+from manualqa.store.store import Store
+from manualqa.training.examples import Example, TrainingManual, TrainingSet, examples_of
+from manualqa.training.order import split_examples
+from manualqa.workers.calls import Call, Job, Worker
+from manualqa.workers.cluster import Cluster
+from manualqa.workers.messages import Admitted
+
+QUESTIONS_PER_TEACHER_CALL = 32
+
+
+@dataclass
+class Labels:
+    training: list[Gold]
+    # A data set's own validation split; otherwise empty, and manuals are held out.
+    validation: list[Gold]
+    is_dataset: bool
+
+    @property
+    def rows(self) -> list[Gold]:
+        return self.training + self.validation
+
+
+def read_labels(data: Location, columns: Columns) -> Labels:
+    if dataset := dataset_at(data):
+        pages, split = read_pages(dataset[0]), dataset[1] or "train"
+        return Labels(gold_of(pages, split), [] if split == "val" else gold_of(pages, "val"), is_dataset=True)
+    return Labels(load_gold(data, columns), [], is_dataset=False)
+
+
+def training_set(
+    cluster: Cluster,
+    labels: Labels,
+    store: Store,
+    segments: Mapping[str, Segment],
+    model: UraConfig,
+    settings: TrainingSettings,
+) -> TrainingSet:
+    page_counts = {name: segment.pages for name, segment in segments.items()}
+    training, validation = (
+        checked_gold(located, page_counts)
+        if (located := [r for r in rows if r.pages and not r.question.error])
+        else []
+        for rows in (labels.training, labels.validation)
+    )
+    used = {row.manual: segments[row.manual] for row in training + validation}
+    manuals = {
+        name: TrainingManual(regions, model) for name, regions in _regions(cluster, store, used, model)
+    }
+    learnt, held_out = _examples(training, manuals), _examples(validation, manuals)
+    _check_enough(learnt, settings)
+    if not held_out:
+        learnt, held_out = split_examples(learnt, settings.validation_share, settings.seed)
+    if settings.teacher:
+        learnt, held_out = _taught(cluster, learnt, manuals), _taught(cluster, held_out, manuals)
+    checked = {example.manual for example in held_out}
+    unanswerable = [
+        (row.question.text, row.manual) for row in labels.rows if not row.answerable and row.manual in checked
+    ]
+    return TrainingSet(manuals, learnt, held_out, unanswerable)
+
+
+def _regions(
+    cluster: Cluster, store: Store, segments: Mapping[str, Segment], model: UraConfig
+) -> Iterator[tuple[str, dict[int, Region]]]:
+    def has_looks(file: str) -> bool:
+        return file == seen_regions_file(file, model.looks_fingerprint)
+
+    unseen = {s for s in segments.values() if model.needs_looks and not has_looks(s.regions_file)}
+    looks = {}
+    if unseen:
+        jobs = LookJobs(store, model, cluster.start(None))
+        with progress("looking at manuals", len(unseen)) as advance:
+            for file, found in cluster.run(
+                jobs.fetch(Admitted(s.pdf, s.pages), s.regions_file) for s in unseen
+            ):
+                looks[file] = found
+                advance(1)
+    for name, segment in segments.items():
+        regions = read_regions(store, segment.regions_file)
+        if found := looks.get(segment.regions_file, {}):
+            regions = {number: replace(region, look=found[number]) for number, region in regions.items()}
+        yield name, regions
+
+
+def _examples(rows: Sequence[Gold], manuals: Mapping[str, TrainingManual]) -> list[Example]:
+    by_manual: dict[str, list[Gold]] = defaultdict(list)
+    for row in rows:
+        by_manual[row.manual].append(row)
+    return [example for name, own in by_manual.items() for example in examples_of(own, manuals[name])]
+
+
+def _check_enough(examples: Sequence[Example], settings: TrainingSettings) -> None:
+    if not examples:
+        raise ManualQAError("no question has `pages` with anything to read, so there is nothing to learn")
+    for task, label in (("text", "answer"), ("selection", "regions"), ("contrast", "regions")):
+        if task in settings.tasks and not any(getattr(example, label) for example in examples):
+            raise ManualQAError(
+                f"no question has `{label}`, which the {task} task needs; choose --tasks without it"
+            )
+
+
+def _taught(
+    cluster: Cluster, examples: list[Example], manuals: Mapping[str, TrainingManual]
+) -> list[Example]:
+    teacher = Worker("judge", "Judge", (PRESETS["mini"], cluster.start(PRESETS["mini"])), runs_model=True)
+    taught = list(examples)
+
+    def job(places: range) -> Job[int]:
+        candidates = {place: (examples[place].passage, *examples[place].rivals) for place in places}
+        pairs = [
+            (examples[place].question, manuals[examples[place].manual].parts(passage))
+            for place, passages in candidates.items()
+            for passage in passages
+        ]
+        [logits] = yield [Call(teacher, "relevance", (pairs,))]
+        logits = iter(logits)
+        for place, passages in candidates.items():
+            taught[place] = examples[place]._replace(teacher=tuple(next(logits) for _ in passages))
+        return len(places)
+
+    size, everyone = QUESTIONS_PER_TEACHER_CALL, range(len(examples))
+    with progress("asking the teacher", len(examples)) as advance:
+        for done in cluster.run(job(everyone[start : start + size]) for start in everyone[::size]):
+            advance(done)
+    return taught

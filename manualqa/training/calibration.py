@@ -1,0 +1,76 @@
+"""Fitting a trained model's confidence, and its threshold, on the validation manuals."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+
+from manualqa.answering.confidence import confidence, signs_of_an_answer, signs_of_the_right_page
+from manualqa.retrieval.query import Request
+from manualqa.retrieval.ranker import Ranker, Ranking
+from manualqa.schemas.models import Calibration
+from manualqa.schemas.training import HeldOut
+from manualqa.training.examples import Example, TrainingSet
+
+# The threshold withholds this share of the validation questions that have an answer.
+WITHHELD_SHARE = 0.02
+# How many questions without an answer are expected for each that has one.
+UNANSWERABLE_ODDS = 0.2
+# Keeps the weights finite when a few questions can be told apart perfectly.
+RIDGE = 1e-4
+_QUESTIONS_AT_ONCE = 128
+# Memory allows no more, and the confidence looks no further.
+_HITS_KEPT = 96
+
+
+def fit_logistic(
+    features: NDArray[Any], right: NDArray[Any], shares: NDArray[Any], ridge: float = 0.0
+) -> Any:
+    signs = 2 * right - 1
+
+    def loss(weights: NDArray[Any]) -> Any:
+        return np.logaddexp(0, -signs * (features @ weights)) @ shares + ridge * weights @ weights
+
+    return minimize(loss, np.zeros(features.shape[1])).x
+
+
+def calibrate(ranker: Ranker, examples: Sequence[Example], data: TrainingSet) -> tuple[Calibration, HeldOut]:
+    """A question counts as unanswerable, too, when it is asked of its manual without its own pages."""
+    asked = _rankings(ranker, [Request(example.question, (example.manual,)) for example in examples])
+    hopeless = [Request(question, (manual,)) for question, manual in data.unanswerable]
+    for example in examples:
+        if others := tuple(data.manuals[example.manual].passages_on.keys() - example.pages):
+            hopeless.append(Request(example.question, (example.manual,), others))
+    unanswerable = [ranking for ranking in _rankings(ranker, hopeless) if ranking.hits]
+    found = [(ranking, example) for ranking, example in zip(asked, examples, strict=True) if ranking.hits]
+    answerable = [ranking for ranking, _ in found]
+    right = np.array([ranking.hits[0].passage.page in example.pages for ranking, example in found])
+
+    has_answer = np.arange(len(answerable) + len(unanswerable)) < len(answerable)
+    shares = np.where(has_answer, 1 / len(answerable), UNANSWERABLE_ODDS / max(1, len(unanswerable)))
+    features = np.array([signs_of_an_answer(ranking) for ranking in answerable + unanswerable])
+    leads = np.array([signs_of_the_right_page(ranking) for ranking in answerable])
+    fits = (
+        fit_logistic(features, has_answer, shares, RIDGE),
+        fit_logistic(leads, right, shares[has_answer], RIDGE),
+    )
+    weights = [tuple(np.round(fit, 3).tolist()) for fit in fits]
+
+    unbounded = Calibration(weights[0], weights[1], 0.0)
+    yes, no = (np.round([confidence(r, unbounded) for r in side], 3) for side in (answerable, unanswerable))
+    threshold = float(np.quantile(yes, WITHHELD_SHARE, method="lower"))
+    return Calibration(weights[0], weights[1], threshold), {
+        "first_page_right": round(float(right.sum() / len(examples)), 4),
+        "withheld": round(float(np.mean(yes < threshold)), 4),
+        "abstains": round(float(np.mean(no < threshold)), 4) if len(no) else None,
+    }
+
+
+def _rankings(ranker: Ranker, requests: Sequence[Request]) -> list[Ranking]:
+    rankings = []
+    for start in range(0, len(requests), _QUESTIONS_AT_ONCE):
+        for first, *_ in ranker.rank(requests[start : start + _QUESTIONS_AT_ONCE]):
+            rankings.append(Ranking(first.query, first.hits[:_HITS_KEPT]))
+    return rankings

@@ -1,0 +1,101 @@
+"""Gold rows as training examples: each tied to the passage and regions that answer it, and to its rivals."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from manualqa.evaluation.regions import MIN_SHARE, covered_share
+from manualqa.models.tokens import Part
+from manualqa.retrieval.lexical import LexicalIndex
+from manualqa.retrieval.passages import cut_passages, parts_of, terms_of
+from manualqa.retrieval.words import terms
+from manualqa.schemas.models import UraConfig
+from manualqa.schemas.passages import Passage
+from manualqa.schemas.questions import Gold, GoldRegion
+from manualqa.schemas.regions import Region
+from manualqa.schemas.training import RIVALS
+
+# Two boxes that cover this much of each other are the same box.
+SAME_BOX_SHARE = 0.95
+
+
+class Example(NamedTuple):
+    question: str
+    manual: str
+    # Empty if the row has none, or if it draws on a second page, which the decoder would learn to invent.
+    answer: str
+    # Every page that answers.
+    pages: tuple[int, ...]
+    passage: int
+    # The right regions on that passage's page; none if the row has no boxes.
+    regions: tuple[int, ...]
+    # The passages of other pages that are most like the question, best first.
+    rivals: tuple[int, ...]
+    # A teacher's logits for the passage and then for its rivals.
+    teacher: tuple[float, ...] = ()
+
+
+class TrainingManual:
+    def __init__(self, regions: Mapping[int, Region], model: UraConfig) -> None:
+        self.regions: Mapping[int, Region] = regions
+        self.passages: list[Passage] = cut_passages(regions, model)
+        self.passages_on: dict[int, list[int]] = {}
+        for number, passage in enumerate(self.passages):
+            self.passages_on.setdefault(passage.page, []).append(number)
+
+    def parts(self, passage: int) -> list[Part]:
+        return parts_of(self.passages[passage], self.regions)
+
+
+@dataclass
+class TrainingSet:
+    manuals: dict[str, TrainingManual]
+    training: list[Example]
+    validation: list[Example]
+    # Questions, each with a validation manual that does not answer it.
+    unanswerable: list[tuple[str, str]]
+
+
+def examples_of(rows: Sequence[Gold], manual: TrainingManual) -> Iterator[Example]:
+    """A row whose pages have nothing to read gives none."""
+    words = [terms_of(manual.parts(number)) for number in range(len(manual.passages))]
+    lexical = LexicalIndex(pa.array(words, pa.list_(pa.string())))
+    pages = np.array([passage.page for passage in manual.passages], int)
+    for row in rows:
+        right = {number for box in row.regions for number in _regions_at(box, manual.regions)}
+        on_pages = [number for page in row.pages for number in manual.passages_on.get(page, ())]
+        holders = [number for number in on_pages if right.intersection(manual.passages[number].regions)]
+        if not on_pages:
+            continue
+        likeness = lexical.scores(terms(row.question.text))
+        fit = likeness if holders else lexical.scores(terms(f"{row.question.text} {row.answer or ''}"))
+        passage = max(holders or on_pages, key=lambda number: fit[number])
+        order = np.argsort(-likeness, kind="stable")
+        yield Example(
+            row.question.text,
+            row.manual,
+            (row.answer or "")
+            if len({manual.regions[n].page for n in right if manual.regions[n].text}) < 2
+            else "",
+            row.pages,
+            passage,
+            tuple(sorted(n for n in right if manual.regions[n].page == pages[passage])),
+            tuple(order[~np.isin(pages[order], row.pages)][:RIVALS].tolist()),
+        )
+
+
+def _regions_at(wanted: GoldRegion, regions: Mapping[int, Region]) -> list[int]:
+    """The region that is the box; or else those inside it; or else those around it."""
+    shares = {
+        number: (covered_share(region.bbox, [wanted.bbox]), covered_share(wanted.bbox, [region.bbox]))
+        for number, region in regions.items()
+        if region.page == wanted.page
+    }
+    return (
+        [number for number, pair in shares.items() if min(pair) >= SAME_BOX_SHARE]
+        or [number for number, (inside, _) in shares.items() if inside >= MIN_SHARE]
+        or [number for number, (_, around) in shares.items() if around >= MIN_SHARE]
+    )
