@@ -242,6 +242,9 @@ def train(
     ] = None,
     retrieval: Annotated[Retrieval, Option(help="Late interaction, one vector a side, or both.")] = "fused",
     whole_pages: Annotated[bool, Option("--whole-pages", help="Encode pages, not passages.")] = False,
+    reading_tokens: Annotated[
+        int | None, Option(metavar="N", help="Read only this much of a page, around the best region.")
+    ] = None,
     epochs: Annotated[int | None, Option(help="By default 3, unless --max-steps is given.")] = None,
     max_steps: Annotated[int | None, Option(metavar="N", help="Stop after this many steps.")] = None,
     batch_size: Annotated[int, Option(help="Questions in one worker's pass.")] = 8,
@@ -252,6 +255,7 @@ def train(
     negatives: Annotated[int, Option(help="Wrong regions of the same page, for contrast.")] = 3,
     hard_negatives: Annotated[int, Option(help="Passages of other pages with the question's words.")] = 1,
     teacher: Annotated[bool, Option("--teacher", help="Learn from mini's cross-encoder too.")] = False,
+    drills: Annotated[int, Option(metavar="N", help="Add N keyword questions for each given one.")] = 0,
     validation_share: Annotated[float, Option(help="About this share of the questions is held out.")] = 0.1,
     validate_every: Annotated[
         int | None, Option(metavar="STEPS", help="Validate and save this often; by default each epoch.")

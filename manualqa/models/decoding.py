@@ -18,7 +18,7 @@ def decode(backbone: Any, hidden: Tensor, mask: Tensor, beams: int, tokens: rang
     config, device, longest = backbone.config, hidden.device, tokens[-1]
     steps = DecoderSteps(backbone, hidden, mask, beams, longest)
     search = _Beams(len(hidden), beams, longest, config.eos_token_id, device)
-    inputs, answers = list(range(len(hidden))), {}
+    inputs, answers = list(range(len(hidden))), dict[int, list[int]]()
     latest = torch.full((len(hidden) * beams,), config.decoder_start_token_id, device=device)
     for step in range(longest):
         logits = steps(latest)

@@ -1,8 +1,9 @@
 """From text to token sequences, the same for every runtime. Nothing is cut: long inputs are windowed."""
 
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, groupby, islice, pairwise
+from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -44,6 +45,27 @@ class TokenSequence:
         return {part: place for part, place in zip(parts.tolist(), places.tolist(), strict=True) if part >= 0}
 
 
+class _Run:
+    """The tokens of some parts, end to end, and what goes in front of any window on them."""
+
+    def __init__(
+        self, front: list[int], segment: int, by_part: list[list[int]], looks: Sequence[Look | None]
+    ) -> None:
+        self.front, self._segment, self._looks = front, segment, looks
+        self.ids: list[int] = []
+        self.owners: list[int] = []
+        for number, tokens in enumerate(by_part):
+            self.ids += tokens
+            self.owners += [number] * len(tokens)
+
+    def cut(self, start: int, end: int, closing: list[int]) -> TokenSequence:
+        rest = self.ids[start:end] + closing
+        parts = [NO_PART] * len(self.front) + self.owners[start:end] + [NO_PART] * len(closing)
+        segments = [QUESTION_SEGMENT] * len(self.front) + [self._segment] * len(rest)
+        rows = np.array([self.front + rest, segments, parts], np.int64)
+        return TokenSequence(rows[0], rows[1], rows[2], self._looks)
+
+
 class UraTokenizer:
     def __init__(self, backbone: Backbone, markers: bool = False, page_text: bool = True) -> None:
         self._tokenizer = Tokenizer.from_file(str(backbone_file(backbone, "tokenizer.json")))
@@ -74,7 +96,7 @@ class UraTokenizer:
         return str(self._tokenizer.decode(list(ids))).strip()
 
     def question(self, text: str, limit: int) -> list[TokenSequence]:
-        return self._windows(self._opening, [self.ids(text)], QUESTION_SEGMENT, limit)
+        return self._windows(_Run(self._opening, QUESTION_SEGMENT, [self.ids(text)], ()), limit)
 
     def page(self, parts: Sequence[Part], limit: int, question: str | None = None) -> list[TokenSequence]:
         """Alone, or with the question in front of every window for joint encoding."""
@@ -83,20 +105,30 @@ class UraTokenizer:
     def pages(
         self, pages: Sequence[Sequence[Part]], limit: int, questions: Sequence[str] | None = None
     ) -> list[list[TokenSequence]]:
+        return [self._windows(run, limit) for run in self._runs(pages, limit, questions)]
+
+    def window(self, parts: Sequence[Part], limit: int, question: str | None, focus: int) -> TokenSequence:
+        """All of the page if it fits, or else the part numbered `focus` with as much around it as does."""
+        [run] = self._runs([parts], limit, None if question is None else [question])
+        room = limit - len(run.front) - len(self.closing)
+        # An answer goes on from where it was found more often than back.
+        before = max(0, room - run.owners.count(focus)) // 3
+        start = max(0, min(bisect_left(run.owners, focus) - before, len(run.ids) - room))
+        # From a part's beginning, so that every part has its marker.
+        if start:
+            start = bisect_right(run.owners, run.owners[start - 1])
+        return run.cut(start, start + room, self.closing)
+
+    def _runs(
+        self, pages: Sequence[Sequence[Part]], limit: int, questions: Sequence[str] | None
+    ) -> Iterator[_Run]:
         texts = iter(self._ids([part.text if self._page_text else "" for part in chain(*pages)]))
         fronts = [self._opening] * len(pages)
         if questions is not None:
             fronts = [self._opening + ids[: limit // 2] + self._between for ids in self._ids(questions)]
-        windows = []
         for parts, front in zip(pages, fronts, strict=True):
-            own = zip(parts, islice(texts, len(parts)), strict=True)
-            tokens = [self._markers[part.label] + ids for part, ids in own]
-            windows.append(self._windows(front, tokens, PAGE_SEGMENT, limit, [part.look for part in parts]))
-        return windows
-
-    def window(self, parts: Sequence[Part], limit: int, question: str | None, focus: int) -> TokenSequence:
-        """The one that holds most of the part numbered `focus`."""
-        return max(self.page(parts, limit, question), key=lambda one: np.count_nonzero(one.parts == focus))
+            tokens = [self._markers[part.label] + next(texts) for part in parts]
+            yield _Run(front, PAGE_SEGMENT, tokens, [part.look for part in parts])
 
     def _ids(self, texts: Sequence[str]) -> list[list[int]]:
         # Headings and questions recur.
@@ -108,29 +140,11 @@ class UraTokenizer:
                 found[text] = [self._harmless.get(token, token) for token in ids]
         return [found[text] for text in texts]
 
-    def _windows(
-        self,
-        front: list[int],
-        by_part: list[list[int]],
-        segment: int,
-        limit: int,
-        looks: Sequence[Look | None] = (),
-    ) -> list[TokenSequence]:
-        ids: list[int] = []
-        owners: list[int] = []
-        for number, tokens in enumerate(by_part):
-            ids += tokens
-            owners += [number] * len(tokens)
-        count = max(1, -(-len(ids) // (limit - len(front) - len(self.closing))))
-        windows = []
+    def _windows(self, run: _Run, limit: int) -> list[TokenSequence]:
+        count = max(1, -(-len(run.ids) // (limit - len(run.front) - len(self.closing))))
         # Equal windows, so that the last is not a few tokens without context.
-        for start, end in pairwise(len(ids) * i // count for i in range(count + 1)):
-            rest = ids[start:end] + self.closing
-            parts = [NO_PART] * len(front) + owners[start:end] + [NO_PART] * len(self.closing)
-            segments = [QUESTION_SEGMENT] * len(front) + [segment] * len(rest)
-            rows = np.array([front + rest, segments, parts], np.int64)
-            windows.append(TokenSequence(rows[0], rows[1], rows[2], looks))
-        return windows
+        cuts = (len(run.ids) * i // count for i in range(count + 1))
+        return [run.cut(start, end, self.closing) for start, end in pairwise(cuts)]
 
     def _spare_token(self, number: int) -> int:
         """T5's sentinels or BERT's unused entries serve as class tokens, so the vocabulary does not grow."""

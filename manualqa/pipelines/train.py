@@ -48,6 +48,7 @@ def train(
     modalities: Sequence[str] = (),
     retrieval: Retrieval = "fused",
     whole_pages: bool = False,
+    reading_tokens: int | None = None,
     epochs: int | None = None,
     max_steps: int | None = None,
     batch_size: int = 8,
@@ -58,6 +59,7 @@ def train(
     negatives: int = 3,
     hard_negatives: int = 1,
     teacher: bool = False,
+    drills: int = 0,
     validation_share: float = 0.1,
     validate_every: int | None = None,
     seed: int = 0,
@@ -70,9 +72,9 @@ def train(
     device: Device = "auto",
     precision: Precision = "auto",
 ) -> TrainSummary:
-    """Train `model` on a gold file, a `faq` folder, PM209 or VisualMRC. `store` holds the gold rows' manuals."""
+    """Train on a gold file or a `faq` folder, whose manuals are in `store`, or on PM209 or VisualMRC."""
     started = time.monotonic()
-    config = model_to_train(find_model(model), _listed(modalities), whole_pages)
+    config = model_to_train(find_model(model), _listed(modalities), whole_pages, reading_tokens)
     usual_rate = LORA_LEARNING_RATE if lora_rank else FULL_LEARNING_RATE
     settings = TrainingSettings(
         tasks=tasks_to_train(config, _listed(tasks)),
@@ -87,6 +89,7 @@ def train(
         negatives=negatives,
         hard_negatives=hard_negatives,
         teacher=teacher,
+        drills=drills,
         validation_share=validation_share,
         validate_every=validate_every,
         seed=seed,
@@ -117,10 +120,11 @@ def train(
         trained, held_out = _calibrated(
             cluster, plan, examples, hashlib.sha256(weights).hexdigest(), location
         )
-        learnt, checked = len(examples.training), len(examples.validation)
+        learnt, checked = len(examples.training) - examples.drills, len(examples.validation)
         summary: TrainSummary = {
             **summarise(snapshot, trained.name, options, [], cluster, started),
             "training_questions": learnt,
+            "drills": examples.drills,
             "validation_questions": checked,
             "unused_questions": len(labels.rows) - learnt - checked,
             "training_manuals": sorted({example.manual for example in examples.training}),

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
+from operator import attrgetter
 
 from manualqa.datasets.gold import gold_of
 from manualqa.datasets.records import read_pages
@@ -20,6 +22,7 @@ from manualqa.schemas.snapshots import Segment
 from manualqa.schemas.training import TrainingSettings
 from manualqa.store.segments import read_regions, seen_regions_file
 from manualqa.store.store import Store
+from manualqa.training.drills import drills_of
 from manualqa.training.examples import Example, TrainingManual, TrainingSet, examples_of
 from manualqa.training.order import split_examples
 from manualqa.workers.calls import Call, Job, Worker
@@ -71,13 +74,15 @@ def training_set(
     _check_enough(learnt, settings)
     if not held_out:
         learnt, held_out = split_examples(learnt, settings.validation_share, settings.seed)
+    drills = _examples(list(_drills(learnt, held_out, manuals, settings)), manuals)
+    learnt += drills
     if settings.teacher:
         learnt, held_out = _taught(cluster, learnt, manuals), _taught(cluster, held_out, manuals)
     checked = {example.manual for example in held_out}
     unanswerable = [
         (row.question.text, row.manual) for row in labels.rows if not row.answerable and row.manual in checked
     ]
-    return TrainingSet(manuals, learnt, held_out, unanswerable)
+    return TrainingSet(manuals, learnt, held_out, unanswerable, len(drills))
 
 
 def _regions(
@@ -108,6 +113,18 @@ def _examples(rows: Sequence[Gold], manuals: Mapping[str, TrainingManual]) -> li
     for row in rows:
         by_manual[row.manual].append(row)
     return [example for name, own in by_manual.items() for example in examples_of(own, manuals[name])]
+
+
+def _drills(
+    learnt: Sequence[Example],
+    held_out: Sequence[Example],
+    manuals: Mapping[str, TrainingManual],
+    settings: TrainingSettings,
+) -> Iterator[Gold]:
+    by_manual = attrgetter("manual")
+    for name, own in groupby(sorted(learnt, key=by_manual) if settings.drills else (), key=by_manual):
+        barred = {page for example in held_out if example.manual == name for page in example.pages}
+        yield from drills_of(name, manuals[name], list(own), settings.drills, barred, settings.seed)
 
 
 def _check_enough(examples: Sequence[Example], settings: TrainingSettings) -> None:

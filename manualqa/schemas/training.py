@@ -32,6 +32,8 @@ class TrainingSettings:
     negatives: int = 3
     hard_negatives: int = 1
     teacher: bool = False
+    # Made-up keyword questions, for each given one.
+    drills: int = 0
     validation_share: float = 0.1
     # None for the end of each epoch.
     validate_every: int | None = None
@@ -41,7 +43,7 @@ class TrainingSettings:
         check_choices("tasks", self.tasks, get_args(Task))
         check_choices("retrieval", (self.retrieval,), get_args(Retrieval))
         floors = dict.fromkeys(("epochs", "max_steps", "batch_size", "accumulation", "validate_every"), 1)
-        floors |= dict.fromkeys(("lora_rank", "negatives", "hard_negatives", "seed"), 0)
+        floors |= dict.fromkeys(("lora_rank", "negatives", "hard_negatives", "drills", "seed"), 0)
         for name, floor in floors.items():
             if (value := getattr(self, name)) is not None and value < floor:
                 raise ManualQAError(f"--{name.replace('_', '-')} must be at least {floor}")
@@ -85,6 +87,7 @@ class HeldOut(TypedDict):
 
 class TrainSummary(Summary):
     training_questions: int
+    drills: int
     validation_questions: int
     # Rows without a page, or whose page has nothing to read.
     unused_questions: int

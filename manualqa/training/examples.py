@@ -57,6 +57,8 @@ class TrainingSet:
     validation: list[Example]
     # Questions, each with a validation manual that does not answer it.
     unanswerable: list[tuple[str, str]]
+    # How many of `training` are drills.
+    drills: int = 0
 
 
 def examples_of(rows: Sequence[Gold], manual: TrainingManual) -> Iterator[Example]:

@@ -83,7 +83,7 @@ class Objective(nn.Module):
         return found
 
     def _joint_losses(self, batch: JointBatch, teacher: Tensor | None) -> dict[str, Tensor]:
-        tasks, selections, states, targets = self._settings.tasks, {}, [], []
+        tasks, selections, states, targets = self._settings.tasks, dict[int, Tensor](), [], []
         for rows, inputs, hidden in self._encoded(batch.sequences):
             selections.update(zip(rows, self.ura.selector_logits(hidden), strict=True))
             if "text" in tasks:

@@ -23,7 +23,7 @@ class Viewer:
             self._backbone = VisionBackbone(vision, options)
 
     def look(self, pdf: str, regions_file: str, pages: range) -> dict[int, Look]:
-        regions, looks = read_regions(self._store, regions_file, pages), {}
+        regions, looks = read_regions(self._store, regions_file, pages), dict[int, Look]()
         with open_stored_pdf(self._store, pdf) as document:
             for page, group in groupby(regions, key=lambda number: regions[number].page):
                 numbers = list(group)

@@ -1,0 +1,68 @@
+"""More examples at no cost: a few words of a sentence as the question, and its passage as the answer.
+
+They teach a model to look for a question's words and to copy, which a few hundred questions cannot.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import cycle, islice
+from random import Random
+
+from manualqa.retrieval.words import FUNCTION_WORDS, sentences, words
+from manualqa.schemas.passages import Passage
+from manualqa.schemas.questions import Gold, GoldRegion, Question
+from manualqa.training.examples import Example, TrainingManual
+
+WORDS_ASKED = range(2, 6)
+HEADING_SHARE = 0.4
+# People use words that the answer does not.
+STRAY_WORDS = 0, 0, 1, 1, 2
+
+_FRAMES = (
+    "How do I {}?",
+    "What is the {}?",
+    "Where is the {}?",
+    "Can I {}?",
+    "Why does my {}?",
+    "My {}, what should I do?",
+    "{}",
+)
+
+
+def drills_of(
+    name: str, manual: TrainingManual, like: Sequence[Example], each: int, barred: Collection[int], seed: int
+) -> Iterator[Gold]:
+    """`each` for every example, from passages in the examples' languages that are not on `barred` pages."""
+
+    def language(passage: Passage) -> str:
+        return manual.regions[passage.regions[0]].language
+
+    random, languages = Random(f"{seed} {name}"), {language(manual.passages[e.passage]) for e in like}
+    usable = [
+        (passage, lines)
+        for passage in manual.passages
+        if passage.page not in barred and language(passage) in languages and (lines := _lines(passage))
+    ]
+    random.shuffle(usable)
+    for passage, lines in islice(cycle(usable), each * len(like)):
+        line = random.choice(lines)
+        places = random.sample(range(len(line)), min(len(line), random.choice(WORDS_ASKED)))
+        asked = [line[place] for place in sorted(places)]
+        if random.random() < HEADING_SHARE:
+            asked += _meaningful(passage.heading.rpartition(" > ")[2])[:2]
+        for _ in range(random.choice(STRAY_WORDS)):
+            stray = random.choice(random.choice(random.choice(usable)[1]))
+            asked.insert(random.randrange(len(asked) + 1), stray)
+        question = Question("", random.choice(_FRAMES).format(" ".join(dict.fromkeys(asked))), name, {})
+        boxes = tuple(
+            GoldRegion(r.page, r.label, r.bbox) for r in map(manual.regions.__getitem__, passage.regions)
+        )
+        yield Gold(question, name, "\n".join(passage.texts).strip(), (passage.page,), boxes, (), {})
+
+
+def _lines(passage: Passage) -> list[list[str]]:
+    found = (_meaningful(sentence) for text in passage.texts for sentence in sentences(text))
+    return [line for line in found if len(line) > WORDS_ASKED.start]
+
+
+def _meaningful(text: str) -> list[str]:
+    return [word for word in words(text) if word.isalpha() and len(word) > 2 and word not in FUNCTION_WORDS]
