@@ -6,7 +6,7 @@ ENGLISH := $(VENV)/.english
 # Programs that pip cannot install. The tests look here after PATH.
 TOOLS := .venv-tools
 
-.PHONY: demo test lint s3-server constraints
+.PHONY: demo test lint s3-server peers constraints
 
 demo: $(READY)
 	$(BIN)/manualqa run examples/manuals examples/questions.jsonl --out demo
@@ -22,6 +22,14 @@ lint: $(READY)
 
 # Without it, the S3 tests are skipped.
 s3-server: $(TOOLS)/bin/minio
+
+# The environments of the benchmarks' peers. pip takes too long to resolve them.
+peers:
+	$(PYTHON) -m venv .venv-peers
+	$(PYTHON) -m venv .venv-late
+	.venv-peers/bin/pip install --quiet uv torch==2.13.0
+	.venv-peers/bin/uv pip install --python .venv-peers/bin/python -r benchmarks/peers/requirements.txt
+	.venv-peers/bin/uv pip install --python .venv-late/bin/python -r benchmarks/peers/requirements-late.txt
 
 # Pins what the environment holds now, so run it once the tests pass there.
 constraints:

@@ -2,8 +2,8 @@
 
     python benchmarks/fit.py STORE GOLD.jsonl [GOLD.jsonl ...]
 
-The four fusion weights go in `retrieval/ranker.py`, the six of the confidence in `answering/confidence.py`,
-and the threshold in `schemas/settings.py`. The threshold is set on the first gold file.
+The four fusion weights go in `retrieval/hits.py`, and the six of the confidence and its threshold in
+`schemas/models.py`. The threshold is set on the first gold file.
 """
 
 import sys
@@ -23,6 +23,7 @@ from manualqa.retrieval import ranker
 from manualqa.retrieval.query import Request
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.store.store import Store
+from manualqa.training.calibration import fit_logistic
 
 CANDIDATES = 16
 WITHHELD_SHARE = 0.075
@@ -67,13 +68,6 @@ def rescored(ranking: ranker.Ranking, weights: np.ndarray) -> ranker.Ranking:
         hit.relevance = None
     reranked.add_relevance(weights[-1])
     return reranked
-
-
-def fit_logistic(features: np.ndarray, right: np.ndarray, shares: np.ndarray) -> np.ndarray:
-    signs = 2 * right - 1
-    return minimize(
-        lambda w: np.logaddexp(0, -signs * (features @ w)) @ shares, np.zeros(features.shape[1])
-    ).x
 
 
 def main(store: str, *files: str) -> None:

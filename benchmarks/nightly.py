@@ -100,22 +100,9 @@ def distinct_questions(data: Path, work: Path) -> None:
         )
 
 
-def ten_times(data: Path, work: Path) -> None:
-    for copies in (1, 10):
-        manuals = fresh(work / "copies")
-        for copy in range(copies):
-            for path in shutil.copytree(data / "manuals", manuals / str(copy)).rglob("*.pdf"):
-                # Other bytes, so that no work is shared between copies.
-                path.chmod(0o644)
-                path.write_bytes(path.read_bytes() + b"\n%%copy %d\n" % copy)
-        run = command("index", manuals, "--store", fresh(work / "copies.store"))
-        pages = run.summary["pages_encoded"]
-        print(f"{copies} x the corpus: {pages:,} pages, {pages / run.seconds:.1f} pages/s, {run}")
-
-
 MEASUREMENTS: dict[str, Callable[[Path, Path], None]] = {
     function.__name__.replace("_", "-"): function
-    for function in (unchanged, many_manuals, edit, many_questions, distinct_questions, ten_times)
+    for function in (unchanged, many_manuals, edit, many_questions, distinct_questions)
 }
 
 

@@ -1,6 +1,7 @@
 """Timing a whole command in a new process, from start to exit. Needs Linux, for the peak memory."""
 
 import json
+import os
 import re
 import shutil
 import sys
@@ -14,6 +15,8 @@ from typing import Any, NamedTuple
 import psutil
 
 SECONDS_BETWEEN_LOOKS = 0.5
+_ROOT = Path(__file__).parents[1]
+PEERS = {"stock": _ROOT / ".venv-peers/bin/python", "late": _ROOT / ".venv-late/bin/python"}
 
 
 class Run(NamedTuple):
@@ -27,6 +30,14 @@ class Run(NamedTuple):
             f"{self.seconds:.1f} s, peak {self.driver_megabytes:.0f} MB in the driver "
             f"and {self.worker_megabytes:.0f} MB in any other process"
         )
+
+    def worker_seconds(self) -> dict[str, float]:
+        return {k: spent for k, spent in self.summary["seconds"].items() if k not in ("total", "start_ray")}
+
+    def stages(self) -> str:
+        spent = self.worker_seconds()
+        shares = "".join(f"; {name} {s / sum(spent.values()):.0%}" for name, s in spent.items() if s)
+        return f"starting Ray {self.summary['seconds'].get('start_ray', 0):.1f} s{shares}"
 
 
 def timed(*program: object) -> Run:
@@ -43,7 +54,8 @@ def timed(*program: object) -> Run:
 
     with tempfile.TemporaryFile() as output:
         start = time.perf_counter()
-        driver = psutil.Popen(list(map(str, program)), stdout=output)
+        # Without CI set, OpenVINO reports its use to Intel.
+        driver = psutil.Popen(list(map(str, program)), stdout=output, env=os.environ | {"CI": "true"})
         Thread(target=watch, daemon=True).start()
         status = driver.wait()
         seconds = time.perf_counter() - start
@@ -57,6 +69,11 @@ def timed(*program: object) -> Run:
 
 def command(*arguments: object) -> Run:
     return timed(sys.executable, "-m", "manualqa", *arguments, "--json")
+
+
+def function(name: str, *arguments: object) -> Run:
+    call = f"manualqa.{name}(*{json.dumps(list(map(str, arguments)))})"
+    return timed(sys.executable, "-c", f"import json, manualqa; print(json.dumps({call}))")
 
 
 def fresh(folder: Path) -> Path:

@@ -58,3 +58,10 @@ def bucket(s3_server, monkeypatch, tmp_path) -> str:
     for name, value in s3_server.items():
         monkeypatch.setenv(name, value)
     return new_bucket()
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    from tests.models.tiny import tiny_t5
+
+    return tiny_t5(tmp_path_factory.mktemp("tiny"))

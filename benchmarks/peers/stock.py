@@ -1,8 +1,8 @@
 """The stock stack: what a team would assemble from PyMuPDF and sentence-transformers, at their defaults.
 
-    stock.py index MANUALS STORE [--int8 MODELS]
-    stock.py answer QUESTIONS STORE OUT [--int8 MODELS]
-    stock.py export MODELS
+    stock.py index MANUALS STORE
+    stock.py answer QUESTIONS STORE OUT
+    stock.py export MANUALS
 
 Prints the seconds of work, without imports and model loading, as JSON. Runs in the peers' environment.
 """
@@ -14,7 +14,12 @@ from pathlib import Path
 
 import numpy as np
 import pymupdf
-from sentence_transformers import CrossEncoder, SentenceTransformer, export_dynamic_quantized_onnx_model
+from sentence_transformers import (
+    CrossEncoder,
+    SentenceTransformer,
+    export_dynamic_quantized_onnx_model,
+    export_static_quantized_openvino_model,
+)
 
 MODELS = {
     SentenceTransformer: "sentence-transformers/all-MiniLM-L6-v2",
@@ -23,20 +28,36 @@ MODELS = {
 PASSAGE_WORDS = 110
 PASSAGES_READ = 10
 INSTRUCTIONS = "avx512_vnni"
+INT8_FILES = {
+    "onnx": f"onnx/model_qint8_{INSTRUCTIONS}.onnx",
+    "openvino": "openvino/openvino_model_qint8_quantized.xml",
+}
 
 
-def export(folder: Path) -> None:
-    for kind, name in MODELS.items():
-        model, target = kind(name, backend="onnx", model_kwargs={"export": True}), str(folder / kind.__name__)
+def export(manuals: Path, backend: str, folder: Path) -> None:
+    """To int8, each by the library's own route. OpenVINO's needs text to calibrate on."""
+    texts = [passage["text"] for path in sorted(manuals.rglob("*.pdf")) for passage in passages_of(path, "")]
+    (folder / "texts").mkdir(parents=True)
+    (folder / "texts/train.jsonl").write_text("".join(json.dumps({"text": t}) + "\n" for t in texts[::16]))
+    for kind, name in MODELS.items() if backend != "torch" else ():
+        model, target = (
+            kind(name, backend=backend, model_kwargs={"export": True}),
+            str(folder / kind.__name__),
+        )
         model.save_pretrained(target)
-        export_dynamic_quantized_onnx_model(model, INSTRUCTIONS, target)
+        if backend == "onnx":
+            export_dynamic_quantized_onnx_model(model, INSTRUCTIONS, target)
+        else:
+            calibration = {"dataset_config_name": "default", "dataset_split": "train", "column_name": "text"}
+            export_static_quantized_openvino_model(
+                model, None, target, dataset_name=str(folder / "texts"), **calibration
+            )
 
 
-def load(kind, int8: Path | None):
-    if int8 is None:
+def load(kind, backend: str, folder: Path):
+    if backend == "torch":
         return kind(MODELS[kind])
-    file = {"file_name": f"onnx/model_qint8_{INSTRUCTIONS}.onnx"}
-    return kind(str(int8 / kind.__name__), backend="onnx", model_kwargs=file)
+    return kind(str(folder / kind.__name__), backend=backend, model_kwargs={"file_name": INT8_FILES[backend]})
 
 
 def passages_of(path: Path, manual: str) -> list[dict]:
@@ -87,10 +108,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("command", choices=["index", "answer", "export"])
     parser.add_argument("paths", type=Path, nargs="+")
-    parser.add_argument("--int8", type=Path)
+    parser.add_argument("--backend", choices=["torch", *INT8_FILES], default="torch")
+    parser.add_argument("--models", type=Path, help="the folder of exported models")
     arguments = parser.parse_args()
     kinds = {"index": [SentenceTransformer], "answer": list(MODELS), "export": []}[arguments.command]
-    models = [load(kind, arguments.int8) for kind in kinds]
+    models = [load(kind, arguments.backend, arguments.models) for kind in kinds] or [
+        arguments.backend,
+        arguments.models,
+    ]
     start = time.perf_counter()
     {"index": index, "answer": answer, "export": export}[arguments.command](*arguments.paths, *models)
     print(json.dumps({"work_seconds": time.perf_counter() - start}))

@@ -4,15 +4,15 @@ import math
 from collections.abc import Sequence
 
 from manualqa.models.model import Model
-from manualqa.retrieval.passages import page_parts
 from manualqa.retrieval.ranker import Ranking
+from manualqa.retrieval.reading import parts_to_read
 from manualqa.retrieval.regions import region_hit
 from manualqa.schemas.answers import RegionHit
 
 
 def read_pages(model: Model, rankings: Sequence[Ranking], beams: int) -> list[tuple[str, list[RegionHit]]]:
     hits = [ranking.hits[0] for ranking in rankings]
-    pages = [page_parts(hit.index.regions, hit.passage.page) for hit in hits]
+    pages = [parts_to_read(hit.index.regions, hit.passage, model.config) for hit in hits]
     requests = []
     for ranking, hit, parts in zip(rankings, hits, pages, strict=True):
         scores = hit.region_scores()

@@ -7,8 +7,8 @@ from manualqa.answering.confidence import confidence
 from manualqa.answering.generation import read_pages
 from manualqa.answering.highlights import highlights
 from manualqa.answering.quotation import quote
+from manualqa.answering.rewriting import Completer, rewrite, writer_of
 from manualqa.answering.selection import select
-from manualqa.answering.support import is_supported
 from manualqa.retrieval.query import Request
 from manualqa.retrieval.ranker import Ranker, Ranking, best_pages
 from manualqa.schemas.answers import Finding, RegionHit
@@ -21,7 +21,10 @@ UNANSWERED_PART = "[No answer found to: {}]"
 
 
 class Reader:
-    def __init__(self, ranker: Ranker, settings: AnswerSettings) -> None:
+    def __init__(
+        self, ranker: Ranker, settings: AnswerSettings, remote_writer: Completer | None = None
+    ) -> None:
+        self._remote_writer = remote_writer
         self._ranker, self._model, self._settings = ranker, ranker.model, settings
         self._threshold = settings.threshold(ranker.model.config)
 
@@ -47,24 +50,12 @@ class Reader:
                 shown = {(r["manual"], r["page"], *r["bbox"]): r for _, regions in parts for r in regions}
                 finding["regions"] = list(shown.values())
         if self._settings.writer:
-            self._rewrite(self._settings.writer, requests, findings)
+            writer = writer_of(self._settings.writer, self._model.requested, self._remote_writer)
+            rewrite(writer, [request.question for request in requests], findings)
         for finding, parts_left_out in zip(findings, gaps, strict=True):
             if finding["text"]:
                 finding["text"] = "\n\n".join([finding["text"], *map(UNANSWERED_PART.format, parts_left_out)])
         return findings
-
-    def _rewrite(self, pinned: str, requests: Sequence[Request], findings: Sequence[Finding]) -> None:
-        from manualqa.models.writer import load_writer
-
-        quoted = [
-            (request.question, finding["text"], finding)
-            for request, finding in zip(requests, findings, strict=True)
-            if finding["text"] and finding["text_source"] == "quotation"
-        ]
-        rewrites = load_writer(pinned, self._model.requested).rewrite([pair[:2] for pair in quoted])
-        for (question, quotation, finding), rewrite in zip(quoted, rewrites, strict=True):
-            if is_supported(rewrite, quotation, question):
-                finding["text"], finding["text_source"] = rewrite, "rewrite"
 
 
 def _parts_left_out(rankings: Sequence[Ranking], answered: Sequence[Ranking]) -> list[str]:

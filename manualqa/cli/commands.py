@@ -11,6 +11,7 @@ from manualqa.layout.limits import MAX_PAGE_SECONDS
 from manualqa.schemas.faq import STAGES
 from manualqa.schemas.models import Retrieval
 from manualqa.schemas.settings import DEFAULT_GRACE_DAYS
+from manualqa.schemas.training import TEMPERATURE
 
 app = Typer(
     help="Answer questions from PDF product manuals, with quotations and pictures. "
@@ -48,6 +49,7 @@ def run(
     page_seconds: o.PageSeconds = MAX_PAGE_SECONDS,
     min_confidence: o.MinConfidence = None,
     writer: o.Writer = None,
+    writer_gpus: o.WriterGpus = 1,
     beams: o.Beams = 1,
     question_column: o.QuestionColumn = "question",
     id_column: o.IdColumn = "id",
@@ -97,6 +99,7 @@ def answer(
     snapshot: o.Snapshot = None,
     min_confidence: o.MinConfidence = None,
     writer: o.Writer = None,
+    writer_gpus: o.WriterGpus = 1,
     beams: o.Beams = 1,
     question_column: o.QuestionColumn = "question",
     id_column: o.IdColumn = "id",
@@ -179,6 +182,7 @@ def faq(
         str | None,
         Option(metavar="MODEL", help="A Hugging Face instruct model that rephrases the questions."),
     ] = None,
+    writer_gpus: o.WriterGpus = 1,
     model: o.Model = None,
     snapshot: o.Snapshot = None,
     baseline: o.Baseline = None,
@@ -209,6 +213,7 @@ def evaluate(
     snapshot: o.Snapshot = None,
     min_confidence: o.MinConfidence = None,
     writer: o.Writer = None,
+    writer_gpus: o.WriterGpus = 1,
     beams: o.Beams = 1,
     question_column: o.QuestionColumn = "question",
     id_column: o.IdColumn = "id",
@@ -241,10 +246,9 @@ def train(
         list[str] | None, Option(metavar="A,B", help="Of text, layout and vision; by default text.")
     ] = None,
     retrieval: Annotated[Retrieval, Option(help="Late interaction, one vector a side, or both.")] = "fused",
-    whole_pages: Annotated[bool, Option("--whole-pages", help="Encode pages, not passages.")] = False,
-    reading_tokens: Annotated[
-        int | None, Option(metavar="N", help="Read only this much of a page, around the best region.")
-    ] = None,
+    whole_pages: Annotated[
+        bool, Option("--whole-pages", help="Encode and read pages, not passages.")
+    ] = False,
     epochs: Annotated[int | None, Option(help="By default 3, unless --max-steps is given.")] = None,
     max_steps: Annotated[int | None, Option(metavar="N", help="Stop after this many steps.")] = None,
     batch_size: Annotated[int, Option(help="Questions in one worker's pass.")] = 8,
@@ -252,6 +256,7 @@ def train(
     learning_rate: Annotated[float | None, Option(help="By default 1e-4, or 1e-3 with LoRA.")] = None,
     lora_rank: Annotated[int, Option(help="Train adapters of this rank; 0 trains every weight.")] = 0,
     dropout: Annotated[bool, Option("--dropout", help="Use the backbone's dropout.")] = False,
+    temperature: Annotated[float, Option(help="Of the retrieval and contrast losses.")] = TEMPERATURE,
     negatives: Annotated[int, Option(help="Wrong regions of the same page, for contrast.")] = 3,
     hard_negatives: Annotated[int, Option(help="Passages of other pages with the question's words.")] = 1,
     teacher: Annotated[bool, Option("--teacher", help="Learn from mini's cross-encoder too.")] = False,

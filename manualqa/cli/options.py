@@ -25,6 +25,7 @@ Beams = Annotated[int, Option(help="Beams for a model with a decoder; 1 is greed
 Writer = Annotated[
     str | None, Option(metavar="MODEL", help="A Hugging Face instruct model that rewords each quotation.")
 ]
+WriterGpus = Annotated[int, Option(metavar="N", help="Split a writer that is larger than one GPU over N.")]
 Baseline = Annotated[str | None, Option(metavar="DIR", help="Compare with the answers in this folder.")]
 
 Exclude = Annotated[list[str] | None, Option(metavar="GLOB", help="Leave out these files or folders.")]
@@ -42,7 +43,7 @@ KeepColumns = Annotated[
 ]
 
 Address = Annotated[str | None, Option(help="A Ray cluster to join; by default an embedded one starts.")]
-Workers = Annotated[int | None, Option(help="Model actors; by default one for each GPU, or else CPU.")]
+Workers = Annotated[int | None, Option(help="Model actors; by default one for each CPU, or up to 4 a GPU.")]
 Device = Annotated[settings.Device, Option(help="Where the model runs.")]
 Engine = Annotated[settings.Engine, Option(help="auto: deepspeed on CUDA, else the fastest for the CPU.")]
 Precision = Annotated[settings.Precision, Option(help="auto: the fastest that the engine has here.")]

@@ -96,10 +96,11 @@ def _trained(summary: TrainSummary, out: str) -> Iterator[str]:
     unused = (
         f" ({summary['unused_questions']:,} more had no page to read)" if summary["unused_questions"] else ""
     )
+    steps, seconds = summary["steps"], summary["seconds"]["total"]
+    yield f"{steps:,} steps on {summary['training_questions']:,} questions{unused}; {seconds:.1f} s."
     yield (
-        f"{summary['steps']:,} steps on {summary['training_questions']:,} questions{unused}; "
-        f"{summary['seconds']['total']:.1f} s. Step {summary['best_step']:,} was the best: it finds the page of "
-        f"{summary['held_out']['first_page_right']:.0%} of {summary['validation_questions']:,} held-out questions."
+        f"Step {summary['best_step']:,} was the best: it finds the page of "
+        f"{summary['held_out']['first_page_right']:.0%} of {summary['validation_questions']:,} held-out ones."
     )
     yield f"Model: {out}, for `manualqa index --model`\nCard:  {out}/README.md"
 

@@ -1,9 +1,9 @@
-"""Annotated boxes as regions: in reading order, under their titles, and tied to the figures that hold them."""
+"""Annotated boxes as regions: in reading order, under their titles, tied to the figures that hold them."""
 
 from collections.abc import Iterator, Sequence
 
 from manualqa.datasets.records import Annotation
-from manualqa.layout.drafts import Block, Figure
+from manualqa.layout.drafts import Block, Table
 from manualqa.layout.geometry import area, holds_centre
 from manualqa.layout.segment.reading_order import in_reading_order
 from manualqa.schemas.regions import Label, Region, Role
@@ -41,11 +41,11 @@ def _nests(annotations: Sequence[Annotation]) -> Iterator[list[Annotation]]:
             nest.append(annotation)
         else:
             nests.append([annotation])
-    # Bare boxes, each named by its place in the list.
-    blocks: list[Block] = [Figure(nest[0].bbox, (str(i),), False, False) for i, nest in enumerate(nests)]
+    # A table without rows is a bare box, to which none of the rules for titles or figures applies.
+    blocks: list[Block] = [Table(nest[0].bbox, (), 0) for nest in nests]
+    nest_of = {id(block): nest for block, nest in zip(blocks, nests, strict=True)}
     for block in in_reading_order(blocks):
-        assert isinstance(block, Figure)
-        outer, *inner = nests[int(block.callouts[0])]
+        outer, *inner = nest_of[id(block)]
         yield [outer, *_by_lines(inner)]
 
 

@@ -47,4 +47,6 @@ def training_engine(
         # The default bucket takes a gigabyte, however small the model.
         "zero_optimization": {"stage": 2, "reduce_bucket_size": min(trained + 64, 200_000_000)},
     }
-    return import_deepspeed(device).initialize(model=module, optimizer=optimizer, config=config)[0]
+    # It imports parts of torch that are deprecated.
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        return import_deepspeed(device).initialize(model=module, optimizer=optimizer, config=config)[0]

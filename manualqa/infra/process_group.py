@@ -37,5 +37,7 @@ class Rendezvous:
             torch.cuda.set_device(local_rank)
         descriptor = self._listener.detach() if self._listener else None
         store = dist.TCPStore(*address, size, rank == 0, TIMEOUT, master_listen_fd=descriptor)  # type: ignore[attr-defined]
-        backend = "nccl" if device == "cuda" else "gloo"
-        dist.init_process_group(backend, store=store, rank=rank, world_size=size, timeout=TIMEOUT)
+        backend, card = ("nccl", local_rank) if device == "cuda" else ("gloo", None)
+        dist.init_process_group(
+            backend, store=store, rank=rank, world_size=size, timeout=TIMEOUT, device_id=card
+        )

@@ -4,7 +4,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-TEMPERATURE = 0.01
+from manualqa.schemas.training import TEMPERATURE
+
 # The target of a token or marker that counts for nothing.
 IGNORED = -100
 # Below every cosine.

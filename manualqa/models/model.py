@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from manualqa.models.matching import matcher_for
 from manualqa.models.runtimes import load_runtime, settle
 from manualqa.models.tokens import Part, TokenSequence, UraTokenizer
 from manualqa.schemas.models import UraConfig
@@ -47,6 +48,7 @@ class Model:
         self.config, self.requested, self.options = config, options, settle(config, options)
         self.tokenizer = UraTokenizer.of(config)
         self.runtime = load_runtime(config, self.options)
+        self.matcher = matcher_for(self.options.device)
 
     def encode_questions(self, questions: Sequence[str]) -> list[Encoding]:
         return self._encode(

@@ -4,9 +4,11 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import scaled_dot_product_attention
+from torch.nn.functional import pad, scaled_dot_product_attention
 from transformers.activations import NewGELUActivation
 from transformers.models.t5.modeling_t5 import T5LayerNorm
+
+_ALIGNMENT = 8
 
 
 def use_fused_operators(model: nn.Module) -> None:
@@ -33,7 +35,10 @@ class DecoderSteps:
 
     def __init__(self, model: Any, hidden: Tensor, mask: Tensor, beams: int, length: int) -> None:
         self._model, self._beams, config = model, beams, model.config
-        self._heads, self._hidden, self._mask = config.num_heads, hidden[:, None], mask[:, None, None]
+        # Matrix units take a slow path for other lengths.
+        padding = -mask.shape[1] % _ALIGNMENT
+        self._heads, self._hidden = config.num_heads, pad(hidden, (0, 0, 0, padding))[:, None]
+        self._padded = pad(~mask, (0, padding), value=True)[:, None, None]
         shape = config.num_decoder_layers, 2, len(hidden) * beams, config.num_heads, length, config.d_kv
         self._is_static = hidden.is_cuda
         # A CUDA graph reads the whole cache, and masks what is not written yet.
@@ -65,7 +70,7 @@ class DecoderSteps:
         rows = (inputs[:, None] * self._beams + torch.arange(self._beams, device=inputs.device)).flatten()
         self._cache[:, :, : len(rows), :, : self._steps] = self._cache[:, :, rows, :, : self._steps]
         self._cache = self._cache[:, :, : len(rows)]
-        self._hidden, self._mask, self._graph = self._hidden[inputs], self._mask[inputs], None
+        self._hidden, self._padded, self._graph = self._hidden[inputs], self._padded[inputs], None
 
     def _step(self, tokens: Tensor) -> Tensor:
         decoder = self._model.decoder
@@ -97,7 +102,7 @@ class DecoderSteps:
         keys, values = (layer.weight.view(self._heads, -1, width) for layer in (attention.k, attention.v))
         query = attention.q(state).view(rows, self._heads, -1).transpose(0, 1) @ keys
         query = query.transpose(0, 1).reshape(len(self._hidden), 1, -1, width)
-        scores = (query @ self._hidden.mT).masked_fill_(~self._mask, -torch.inf)
+        scores = (query @ self._hidden.mT).masked_fill_(self._padded, -torch.inf)
         mixed = (scores.softmax(-1) @ self._hidden).view(rows, self._heads, width)
         output: Tensor = attention.o((mixed.transpose(0, 1) @ values.mT).transpose(0, 1).reshape(rows, -1))
         return output

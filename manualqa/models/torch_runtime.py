@@ -19,7 +19,9 @@ from manualqa.schemas.settings import RuntimeOptions
 
 BATCH_TOKENS = {"cpu": 2048, "cuda": 32768}
 # Decoding reads every weight for each token, so it gains from more rows than encoding does.
-READING_BATCH_TOKENS = {"cpu": 16384, "cuda": 131072}
+CPU_READING_BATCH_TOKENS = 16384
+# With ura-base, a batch then takes about a quarter of the GPU's memory.
+GPU_BYTES_PER_READING_TOKEN = 250_000
 # A row's decoder cache is as large whatever its input, so a short input counts as this long.
 MIN_READING_TOKENS = 256
 # Never fp16, in which T5 overflows.
@@ -65,7 +67,10 @@ class TorchRuntime:
         self, sequences: Sequence[TokenSequence], beams: int, tokens: range
     ) -> list[tuple[NDArray[np.float32], list[int]]]:
         lengths = [max(len(sequence), MIN_READING_TOKENS * beams) for sequence in sequences]
-        batches = list(length_sorted_batches(lengths, READING_BATCH_TOKENS[self._device]))
+        budget = CPU_READING_BATCH_TOKENS
+        if self._device == "cuda":
+            budget = torch.cuda.get_device_properties().total_memory // GPU_BYTES_PER_READING_TOKEN
+        batches = list(length_sorted_batches(lengths, budget))
         return self._run(sequences, lambda inputs: self.module("read", inputs, beams, tokens), batches)
 
     @torch.inference_mode()

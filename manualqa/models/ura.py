@@ -9,14 +9,10 @@ from torch import Tensor, nn
 from manualqa.models.decoding import decode
 from manualqa.models.embeddings import AddedEmbeddings, Inputs
 from manualqa.models.hub import backbone_folder
+from manualqa.models.pretrained import is_encoder_decoder, load_pretrained
 from manualqa.models.t5 import use_fused_operators
 from manualqa.models.weights import load_weights
 from manualqa.schemas.models import UraConfig
-
-
-def silence_transformers() -> None:
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
 
 
 def unit_vectors(hidden: Tensor, mask: Tensor | None) -> Tensor:
@@ -28,26 +24,23 @@ def unit_vectors(hidden: Tensor, mask: Tensor | None) -> Tensor:
 class Ura(nn.Module):
     def __init__(self, config: UraConfig, attention: str = "sdpa") -> None:
         super().__init__()
-        silence_transformers()
-        loading: dict[str, Any] = {
-            "attn_implementation": attention,
-            "use_safetensors": True,
-            "trust_remote_code": False,
-            "dtype": torch.float32,
-        }
+        loading = {"attn_implementation": attention, "dtype": torch.float32}
         folder = backbone_folder(config.encoder)
-        self.has_decoder = transformers.AutoConfig.from_pretrained(
-            folder, trust_remote_code=False
-        ).is_encoder_decoder
+        self.has_decoder = is_encoder_decoder(folder)
         kind: Any = transformers.AutoModelForSeq2SeqLM if self.has_decoder else transformers.AutoModel
-        self.backbone = kind.from_pretrained(folder, **loading)
+        self.backbone = load_pretrained(kind, folder, **loading)
         if self.has_decoder:
             use_fused_operators(self.backbone)
         self.cross_encoder: Any = None
         if config.cross_encoder:
-            self.cross_encoder = transformers.AutoModelForSequenceClassification.from_pretrained(
-                backbone_folder(config.cross_encoder), **loading
+            self.cross_encoder = load_pretrained(
+                transformers.AutoModelForSequenceClassification,
+                backbone_folder(config.cross_encoder),
+                **loading,
             )
+            # Only the first token's state is classified, so the last layer's heavy half skips the rest.
+            last = self.cross_encoder.base_model.encoder.layer[-1].attention.output
+            last.register_forward_pre_hook(lambda _, states: tuple(state[:, :1] for state in states))
         self.added = AddedEmbeddings(config, self.backbone.get_input_embeddings().weight.detach())
         self.selector = nn.Linear(self.backbone.config.hidden_size, 1)
         for parameter in self.selector.parameters():
@@ -95,5 +88,6 @@ class Ura(nn.Module):
         return self.selector_logits(hidden), decode(self.backbone, hidden, inputs.attended(), beams, tokens)
 
     def selector_logits(self, hidden: Tensor) -> Tensor:
-        logits: Tensor = self.selector(hidden)[..., 0]
+        # T5's states are so small that the head would need a learning rate of its own.
+        logits: Tensor = self.selector(nn.functional.rms_norm(hidden, hidden.shape[-1:]))[..., 0]
         return logits.float()

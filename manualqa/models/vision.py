@@ -9,9 +9,9 @@ import transformers
 from numpy.typing import NDArray
 
 from manualqa.models.hub import backbone_folder
+from manualqa.models.pretrained import load_pretrained
 from manualqa.models.runtimes import settle_for_torch
 from manualqa.models.torch_runtime import DTYPES
-from manualqa.models.ura import silence_transformers
 from manualqa.schemas.models import Backbone
 from manualqa.schemas.regions import Box
 from manualqa.schemas.settings import RuntimeOptions
@@ -25,11 +25,10 @@ class VisionBackbone:
     page_pixels = 224
 
     def __init__(self, backbone: Backbone, options: RuntimeOptions) -> None:
-        silence_transformers()
         settled = settle_for_torch(options)
         self._device, self._dtype = settled.device, DTYPES[settled.precision]
-        self._model: Any = transformers.AutoModel.from_pretrained(
-            backbone_folder(backbone), use_safetensors=True, trust_remote_code=False, dtype=self._dtype
+        self._model: Any = load_pretrained(
+            transformers.AutoModel, backbone_folder(backbone), dtype=self._dtype
         )
         self._model.to(self._device).eval()
 

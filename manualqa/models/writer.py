@@ -1,4 +1,4 @@
-"""An instruct model that rewords a quotation as a direct answer."""
+"""An instruct model that completes prompts."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -8,53 +8,39 @@ import torch
 import transformers
 
 from manualqa.models.batching import map_in_batches
+from manualqa.models.pretrained import is_encoder_decoder, load_pretrained
 from manualqa.models.runtimes import settle_for_torch
-from manualqa.models.torch_runtime import READING_BATCH_TOKENS, on_runtime
-from manualqa.models.ura import silence_transformers
+from manualqa.models.torch_runtime import on_runtime
 from manualqa.models.writer_files import writer_folder
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.settings import RuntimeOptions
 
 MAX_NEW_TOKENS = 320
-
-_PROMPT = """Here is a passage from a product manual.
-
-{quotation}
-
-Using only that passage, answer the question below directly, addressing the reader as "you". Keep every \
-step, number, name and warning, and add nothing.
-
-Question: {question}"""
+BATCH_TOKENS = {"cpu": 8192, "cuda": 65536}
 
 
 class Writer:
-    def __init__(self, pinned: str, options: RuntimeOptions) -> None:
-        silence_transformers()
+    def __init__(self, pinned: str, options: RuntimeOptions, ranks: int = 1) -> None:
         folder, self._options = writer_folder(pinned), settle_for_torch(options)
-        safely = {"trust_remote_code": False}
         try:
-            self._is_seq2seq = transformers.AutoConfig.from_pretrained(folder, **safely).is_encoder_decoder
+            self._is_seq2seq = is_encoder_decoder(folder)
             kind: Any = (
                 transformers.AutoModelForSeq2SeqLM if self._is_seq2seq else transformers.AutoModelForCausalLM
             )
-            model = kind.from_pretrained(folder, use_safetensors=True, **safely)
-            self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder, **safely)
+            model = load_pretrained(kind, folder)
+            self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         except (OSError, ValueError) as error:
             raise ManualQAError(f"--writer {pinned} cannot be loaded: {error}") from None
         self._tokenizer.padding_side = "right" if self._is_seq2seq else "left"
         self._tokenizer.pad_token = self._tokenizer.pad_token or self._tokenizer.eos_token
         ends = model.generation_config.eos_token_id
         self._ends = set(ends if isinstance(ends, list) else [ends])
-        self._model: Any = on_runtime(model.eval(), self._options)
-
-    def rewrite(self, pairs: Sequence[tuple[str, str]]) -> list[str]:
-        """For each question and quotation, the model's answer."""
-        return self.complete([_PROMPT.format(question=question, quotation=text) for question, text in pairs])
+        self._model: Any = on_runtime(model.eval(), self._options, ranks)
 
     def complete(self, prompts: Sequence[str]) -> list[str]:
         """The model's reply to each prompt; empty if it did not come to an end."""
         tokens = [self._tokens(prompt) for prompt in prompts]
-        return map_in_batches(self._generate, tokens, READING_BATCH_TOKENS[self._options.device])
+        return map_in_batches(self._generate, tokens, BATCH_TOKENS[self._options.device])
 
     def _tokens(self, text: str) -> list[int]:
         # Users' text must not be able to open a turn of the conversation.

@@ -35,6 +35,7 @@ def answer(
     snapshot: int | None = None,
     min_confidence: float | None = None,
     writer: str | None = None,
+    writer_gpus: int = 1,
     beams: int = 1,
     question_column: str = "question",
     id_column: str = "id",
@@ -50,7 +51,7 @@ def answer(
     columns = Columns(question_column, id_column, manual_column, tuple(keep_columns))
     rows = load_questions(questions, columns, output, allow_removal)
     check_baseline(baseline)
-    with Cluster(**compute) as cluster:
+    with Cluster(writer=settings.writer, writer_gpus=writer_gpus, **compute) as cluster:
         return write_answers(
             cluster, *open_snapshot(store, snapshot, model), rows, output, settings, baseline
         )
@@ -75,7 +76,9 @@ def write_answers(
     illustrator = Worker("illustrator", "Illustrator", (store.url, snapshot.number, out.url))
 
     def job(answerer: Worker, requests: dict[str, Request]) -> Job[Journaled]:
-        [findings] = yield [Call(answerer, "answer", (requests, settings), keep_remote=True)]
+        [findings] = yield [
+            Call(answerer, "answer", (requests, settings, cluster.remote_writer()), keep_remote=True)
+        ]
         [journaled] = yield [Call(illustrator, "draw", (findings,))]
         return Journaled(*journaled)
 

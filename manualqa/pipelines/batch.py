@@ -22,7 +22,7 @@ from manualqa.workers.calls import Job, Worker
 from manualqa.workers.cluster import Cluster
 from manualqa.workers.messages import Journaled
 
-QUESTIONS_PER_BATCH = {"cpu": 24, "cuda": 256}
+QUESTIONS_PER_BATCH = {"cpu": 24, "cuda": 1024}
 FAILURES_LOGGED = 20
 
 MakeJob = Callable[[Worker, dict[str, Request]], Job[Journaled]]

@@ -40,6 +40,7 @@ def evaluate(
     snapshot: int | None = None,
     min_confidence: float | None = None,
     writer: str | None = None,
+    writer_gpus: int = 1,
     beams: int = 1,
     question_column: str = "question",
     id_column: str = "id",
@@ -61,7 +62,7 @@ def evaluate(
     failures: list[Failure] = []
     if answers is None:
         settings = answer_settings(min_confidence, writer, beams)
-        with Cluster(**compute) as cluster:
+        with Cluster(writer=settings.writer, writer_gpus=writer_gpus, **compute) as cluster:
             runs, failures = _run(
                 cluster, opened, pinned, rows, output.url, settings, baseline, allow_removal
             )

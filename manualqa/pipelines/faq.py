@@ -45,6 +45,7 @@ def faq(
     glossary: Location | None = None,
     without: Sequence[str] = (),
     writer: str | None = None,
+    writer_gpus: int = 1,
     model: Location | None = None,
     snapshot: int | None = None,
     baseline: Location | None = None,
@@ -62,7 +63,7 @@ def faq(
     manuals = Scopes(pinned).resolve(manual) or sorted(pinned.segments)
 
     with (
-        Cluster(**compute) as cluster,
+        Cluster(writer=settings.writer, writer_gpus=writer_gpus, **compute) as cluster,
         output.writing(),
         scratch_database() as asked,
         scratch_database() as answered,

@@ -114,7 +114,8 @@ class Book:
         [drafts] = yield [Call(proposer, "propose", (segment.regions_file, self._settings), keep_remote=True)]
         [drafts] = yield [Call(checker, "shortlist", (name, drafts), keep_remote=True)]
         entries = yield [
-            Call(checker, "check", (name, drafts, i, shards), keep_remote=True) for i in range(shards)
+            Call(checker, "check", (name, drafts, i, shards, self._cluster.remote_writer()), keep_remote=True)
+            for i in range(shards)
         ]
         [(part, self.runtime)] = yield [Call(checker, "record", (self._folder.url, key, *entries))]
         self._journal.add_part(part)

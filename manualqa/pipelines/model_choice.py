@@ -18,7 +18,7 @@ def model_for_indexing(name: Location | None, base: Snapshot | None) -> UraConfi
 
 
 def adopt_weights(store: Store, model: UraConfig, verify: bool = False) -> UraConfig:
-    """The store keeps a copy of trained weights, so that it outlives their folder and every node sees them."""
+    """The store keeps a copy of trained weights, so that it outlives their folder and all nodes see them."""
     stored = store.with_own_weights(model)
     if model.trained and stored.trained:
         store.create_if_missing()

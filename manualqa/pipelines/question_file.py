@@ -19,7 +19,7 @@ def load_questions(location: Location, columns: Columns, out: Output, allow_remo
 
 
 def load_gold(location: Location, columns: Columns) -> list[Gold]:
-    """From a gold file, a `faq` folder, a data set's file, or a data set's folder, of which the test split."""
+    """From a gold file, a `faq` folder, a data set's file, or the test split of a data set's folder."""
     if dataset := dataset_at(location):
         rows = gold_of(read_pages(dataset[0]), dataset[1] or "test")
         return [row for row in rows if not row.question.error]

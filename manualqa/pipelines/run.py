@@ -31,6 +31,7 @@ def run(
     page_seconds: float = MAX_PAGE_SECONDS,
     min_confidence: float | None = None,
     writer: str | None = None,
+    writer_gpus: int = 1,
     beams: int = 1,
     question_column: str = "question",
     id_column: str = "id",
@@ -49,7 +50,7 @@ def run(
     rows = load_questions(questions, columns, output, allow_removal)
     check_baseline(baseline)
     target = Store(output.beside("store", "give --store") if store is None else store)
-    with Cluster(**compute) as cluster:
+    with Cluster(writer=settings.writer, writer_gpus=writer_gpus, **compute) as cluster:
         if not dry_run:
             output.claim()
             cluster.share(output.marker_url)

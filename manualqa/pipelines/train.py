@@ -23,6 +23,7 @@ from manualqa.schemas.settings import Device, Precision
 from manualqa.schemas.training import (
     FULL_LEARNING_RATE,
     LORA_LEARNING_RATE,
+    TEMPERATURE,
     HeldOut,
     TrainingSettings,
     TrainSummary,
@@ -30,7 +31,7 @@ from manualqa.schemas.training import (
 )
 from manualqa.store.output import Output
 from manualqa.store.records import write_json
-from manualqa.training.card import model_card
+from manualqa.training.card import by_task, model_card
 from manualqa.training.checkpoints import STATE, Checkpoints, TrainingState
 from manualqa.training.examples import TrainingSet
 from manualqa.training.plan import TrainingPlan, model_to_train, tasks_to_train
@@ -48,7 +49,6 @@ def train(
     modalities: Sequence[str] = (),
     retrieval: Retrieval = "fused",
     whole_pages: bool = False,
-    reading_tokens: int | None = None,
     epochs: int | None = None,
     max_steps: int | None = None,
     batch_size: int = 8,
@@ -56,6 +56,7 @@ def train(
     learning_rate: float | None = None,
     lora_rank: int = 0,
     dropout: bool = False,
+    temperature: float = TEMPERATURE,
     negatives: int = 3,
     hard_negatives: int = 1,
     teacher: bool = False,
@@ -74,7 +75,7 @@ def train(
 ) -> TrainSummary:
     """Train on a gold file or a `faq` folder, whose manuals are in `store`, or on PM209 or VisualMRC."""
     started = time.monotonic()
-    config = model_to_train(find_model(model), _listed(modalities), whole_pages, reading_tokens)
+    config = model_to_train(find_model(model), _listed(modalities), whole_pages)
     usual_rate = LORA_LEARNING_RATE if lora_rank else FULL_LEARNING_RATE
     settings = TrainingSettings(
         tasks=tasks_to_train(config, _listed(tasks)),
@@ -86,6 +87,7 @@ def train(
         learning_rate=usual_rate if learning_rate is None else learning_rate,
         lora_rank=lora_rank,
         dropout=dropout,
+        temperature=temperature,
         negatives=negatives,
         hard_negatives=hard_negatives,
         teacher=teacher,
@@ -194,10 +196,9 @@ def _run(
         def report(validation: Validation | None) -> None:
             advance(1)
             if validation:
-                losses = ", ".join(
-                    f"{task} {loss:.3f}" for task, loss in validation["validation_loss"].items()
+                log.info(
+                    "step %d: validation loss %s", validation["step"], by_task(validation["validation_loss"])
                 )
-                log.info("step %d: validation loss %s", validation["step"], losses)
 
         run_training(plan, data, state, cpus_each, [] if is_remote(work.url) else [work.marker_url], report)
     reached = Checkpoints(plan.checkpoints).state()
@@ -221,4 +222,4 @@ def _calibrated(
         )
 
     [[(calibration, held_out)]] = cluster.run([job()])
-    return replace(model, trained=replace(trained, calibration=calibration)), held_out
+    return model.with_calibration(calibration), held_out

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from manualqa.retrieval.codec import binary_rows, similarities
+from manualqa.models.matching import Matcher
+from manualqa.retrieval.codec import pooled_rows
 from manualqa.retrieval.products import Products
 from manualqa.retrieval.query import Query
 from manualqa.schemas.snapshots import Segment
@@ -15,6 +17,7 @@ from manualqa.store.segments import read_vectors
 from manualqa.store.store import Store
 
 MANUALS_SEARCHED = 4
+MANUALS_PER_SHELF = 128
 # Evidence of this much singles a product out, and then rivals need this share of the best's to stay.
 NAMED_EVIDENCE, RIVAL_SHARE = 0.9, 0.8
 # What a unit of weaker evidence is worth, on the scale of a cosine.
@@ -27,27 +30,48 @@ class Route(NamedTuple):
     manuals: dict[str, float]
 
 
+class _Shelf(NamedTuple):
+    """Manuals that are matched in one call."""
+
+    names: list[str]
+    signs: NDArray[np.uint8]
+    passages: NDArray[np.intp]
+
+
 class Catalogue:
     """Holds 48 bytes for each passage of `mini`: the signs of its pooled vector."""
 
-    def __init__(self, store: Store, segments: Mapping[str, Segment]) -> None:
-        self._signs = {}
+    def __init__(self, store: Store, segments: Mapping[str, Segment], matcher: Matcher) -> None:
+        self._matcher, by_manual = matcher, {}
         manuals_using: Counter[str] = Counter()
         self._pdfs = {name: segment.pdf for name, segment in segments.items()}
         for name, segment in segments.items():
             table = read_vectors(store, segment.vector_files, ["terms", "pooled"])
             if len(table):
-                self._signs[name] = np.packbits(binary_rows(table["pooled"].to_pylist()) > 0, axis=1)
+                by_manual[name] = np.packbits(pooled_rows(table["pooled"]) > 0, axis=1)
                 manuals_using.update(pc.unique(pc.list_flatten(table["terms"])).to_pylist())
+        self._shelves = [
+            _Shelf(
+                names,
+                np.concatenate([by_manual[n] for n in names]),
+                np.array([len(by_manual[n]) for n in names]),
+            )
+            for names in (
+                list(by_manual)[i : i + MANUALS_PER_SHELF]
+                for i in range(0, len(by_manual), MANUALS_PER_SHELF)
+            )
+        ]
         self._products = Products({name: segment.cover for name, segment in segments.items()}, manuals_using)
 
     def route(self, queries: Sequence[Query]) -> list[Route]:
         pooled = np.stack([query.pooled for query in queries])
-        fits = {name: similarities(pooled, signs).max(axis=0) for name, signs in self._signs.items()}
-        return [
-            self._route(query.text, {name: float(fit[i]) for name, fit in fits.items()})
-            for i, query in enumerate(queries)
-        ]
+        fits: list[dict[str, float]] = [{} for _ in queries]
+        for names, signs, counts in self._shelves:
+            for own, row in zip(
+                fits, self._matcher.best_cosines(signs, counts, pooled).T.tolist(), strict=True
+            ):
+                own.update(zip(names, row, strict=True))
+        return [self._route(query.text, own) for query, own in zip(queries, fits, strict=True)]
 
     def _route(self, question: str, fits: dict[str, float]) -> Route:
         evidence = self._products.evidence(question)

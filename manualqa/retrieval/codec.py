@@ -4,17 +4,21 @@ from functools import cache
 from typing import TypedDict
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from manualqa.models.model import Digest
 from manualqa.models.tokens import UraTokenizer
 from manualqa.retrieval.words import FUNCTION_WORDS
 
-# Raise it when the stored bytes change.
+# Raise it when the stored bytes change their meaning.
 CODEC_VERSION = 1
+# Raise it when other tokens are stored. Older vectors stay readable.
+THINNING_VERSION = 2
 
-_FILLER = (*FUNCTION_WORDS, *".,:;!?()[]'\"-–|>•")
+_FILLER = (*FUNCTION_WORDS, *".,:;!?()[]'\"-–—|<>•/\\=*_&“”‘’«»")
 _INT8_PEAK = 127
+_NO_ROWS = np.zeros((0, 0), np.uint8)
 
 
 class Compressed(TypedDict):
@@ -41,9 +45,12 @@ def pool(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
 def stored_tokens(
     ids: NDArray[np.int64], parts: NDArray[np.int64], tokenizer: UraTokenizer
 ) -> NDArray[np.bool_]:
-    kept = (parts >= 0) & _worth_storing(tokenizer)[ids]
-    if not kept.any():
-        kept[0] = True
+    """A token that recurs in its region is stored once, as its vectors there are much alike."""
+    places = np.flatnonzero((parts >= 0) & _worth_storing(tokenizer)[ids])
+    names = (parts * tokenizer.size + ids)[places]
+    firsts = dict(zip(names[::-1].tolist(), places[::-1].tolist(), strict=True))
+    kept = np.zeros(len(ids), bool)
+    kept[list(firsts.values()) or 0] = True
     return kept
 
 
@@ -57,16 +64,15 @@ def compress(digest: Digest, parts: int, tokenizer: UraTokenizer) -> Compressed:
     }
 
 
-def binary_rows(rows: list[bytes]) -> NDArray[np.int8]:
-    return np.frombuffer(b"".join(rows), np.int8).reshape(len(rows), len(rows[0]) if rows else 0)
+def binary_table(column: pa.ChunkedArray, width: int) -> NDArray[np.uint8]:
+    """A binary column's bytes, end to end, in rows of this width."""
+    return np.frombuffer(b"".join(column.to_pylist()), np.uint8).reshape(-1, width) if width else _NO_ROWS
+
+
+def pooled_rows(column: pa.ChunkedArray) -> NDArray[np.int8]:
+    return binary_table(column, len(column[0].as_py()) if len(column) else 0).view(np.int8)
 
 
 def unit_rows(rows: NDArray[np.int8] | NDArray[np.float32]) -> NDArray[np.float32]:
     vectors = rows.astype(np.float32)
     return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
-
-
-def similarities(question: NDArray[np.float32], signs: NDArray[np.uint8]) -> NDArray[np.float32]:
-    """Cosines, [stored vectors, question tokens], of full-precision question tokens with stored signs."""
-    bits = np.unpackbits(signs, axis=1).astype(np.float32)
-    return np.asarray((2 * (bits @ question.T) - question.sum(axis=1)) / question.shape[1] ** 0.5)

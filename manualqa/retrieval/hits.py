@@ -42,14 +42,13 @@ RELEVANCE_WEIGHT = 0.025
 
 def fusion_of(model: UraConfig) -> Fusion:
     fusion = _FUSIONS[model.retrieval]
-    if model.text:
-        return fusion
-    return Fusion(
-        fusion.weights._replace(lexical=0.0, intent=0.0), fusion.candidates, cheap_lexical_weight=0.0
-    )
+    # The model's own signals, and those that come from the page's words.
+    (late, pooled, lexical, intent), own, worded = fusion.weights, model.calibration.scale, float(model.text)
+    weights = Signals(late * own, pooled * own, lexical * worded, intent * worded)
+    return Fusion(weights, fusion.candidates, fusion.cheap_lexical_weight * worded / own)
 
 
-@dataclass
+@dataclass(slots=True)
 class Hit:
     index: "ManualIndex"
     passage: Passage

@@ -6,9 +6,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from manualqa.retrieval.codec import binary_rows, similarities, unit_rows
+from manualqa.models.matching import Matcher
+from manualqa.retrieval.codec import pooled_rows, unit_rows
 from manualqa.retrieval.hits import Fusion, Hit, Signals
-from manualqa.retrieval.intent import Intent, offered_by
+from manualqa.retrieval.intent import offered_by
+from manualqa.retrieval.late_interaction import Matches, TokenVectors
 from manualqa.retrieval.lexical import LexicalIndex
 from manualqa.retrieval.query import Query
 from manualqa.schemas.passages import Passage
@@ -19,26 +21,28 @@ from manualqa.store.store import Store
 
 PAGES_REPORTED = 5
 
+_UNKNOWN = -1
+
 
 class ManualIndex:
-    def __init__(self, store: Store, name: str, segment: Segment) -> None:
+    def __init__(self, store: Store, name: str, segment: Segment, matcher: Matcher) -> None:
         self.name, self.segment = name, segment
         self.regions: dict[int, Region] = read_regions(store, segment.regions_file)
         table = read_vectors(store, segment.vector_files)
+        columns = (table[name].to_pylist() for name in ("page", "heading", "regions", "texts"))
         self.passages = [
-            Passage(row["page"], row["heading"], tuple(row["regions"]), tuple(row["texts"]))
-            for row in table.select(["page", "heading", "regions", "texts"]).to_pylist()
+            Passage(page, heading, tuple(regions), tuple(texts))
+            for page, heading, regions, texts in zip(*columns, strict=True)
         ]
         self.lexical = LexicalIndex(table["terms"].combine_chunks())
         self._pages = table["page"].to_numpy()
-        self._signs: list[bytes] = table["signs"].to_pylist()
-        self._part_vectors: list[list[int]] = table["part_vectors"].to_pylist()
-        self._offers: dict[int, Intent] = {}
+        self._offers = np.full(len(table), _UNKNOWN)
         openers = [self.regions[passage.regions[0]] for passage in self.passages]
         self._languages = np.array([region.language for region in openers], str)
         self._sections = np.array([region.section for region in openers], int)
 
-        pooled = unit_rows(binary_rows(table["pooled"].to_pylist()))
+        pooled = unit_rows(pooled_rows(table["pooled"]))
+        self._tokens = TokenVectors(table, pooled.shape[1], matcher)
         sections, places = np.unique(self._sections, return_inverse=True)
         totals = np.zeros((len(sections), pooled.shape[1]), np.float32)
         np.add.at(totals, places, pooled)
@@ -52,50 +56,66 @@ class ManualIndex:
             members.setdefault(region.section, []).append(number)
         return members
 
-    def search(self, query: Query, fusion: Fusion, pages: Sequence[int] = ()) -> list[Hit]:
-        """The best passages, from at least five pages if the manual has them."""
-        allowed = np.flatnonzero(np.isin(self._pages, pages) if pages else self._in_language_of(query))
-        if not len(allowed):
-            return []
+    def search(self, searches: Sequence[tuple[Query, Sequence[int]]], fusion: Fusion) -> list[list[Hit]]:
+        """For each query and its given pages, if any: the best passages, from five pages if there are."""
+        hits: list[list[Hit]] = [[] for _ in searches]
+        begun = []
+        for place, (query, pages) in enumerate(searches):
+            allowed = np.flatnonzero(np.isin(self._pages, pages) if pages else self._in_language_of(query))
+            if len(allowed):
+                begun.append((place, query, *self._candidates(query, allowed, fusion)))
+        found = self._tokens.match([search[1].vectors for search in begun], [search[2] for search in begun])
+        for (place, query, candidates, cheap), matches in zip(begun, found, strict=True):
+            hits[place] = self._hits(query, candidates, cheap, matches, fusion)
+        return hits
+
+    def _candidates(
+        self, query: Query, allowed: NDArray[np.intp], fusion: Fusion
+    ) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
+        """With their pooled and lexical signals."""
         pooled, lexical = self._pooled @ query.pooled, self.lexical.scores(query.terms)
         order = allowed[np.argsort(-(pooled + fusion.cheap_lexical_weight * lexical)[allowed], kind="stable")]
-        page_leaders = np.sort(np.unique(self._pages[order], return_index=True)[1])[:PAGES_REPORTED]
-        candidates = np.union1d(order[: fusion.candidates], order[page_leaders])
+        candidates = order[: fusion.candidates]
+        if len(set(self._pages[candidates].tolist())) < PAGES_REPORTED:
+            page_leaders = np.sort(np.unique(self._pages[order], return_index=True)[1])[:PAGES_REPORTED]
+            candidates = np.union1d(candidates, order[page_leaders])
+        candidates = np.sort(candidates)
+        return candidates, np.column_stack([pooled[candidates], lexical[candidates]])
 
-        rarities = np.array([self.lexical.rarity(term) for term in query.token_terms], np.float32)
-        weights = rarities / rarities.sum()
-        by_part, starts = self._matches(query, candidates)
-        by_passage = np.maximum.reduceat(by_part, starts)
+    def _hits(
+        self,
+        query: Query,
+        candidates: NDArray[np.intp],
+        cheap: NDArray[np.float32],
+        matches: Matches,
+        fusion: Fusion,
+    ) -> list[Hit]:
+        weights = self.token_weights(query)
+        by_passage = np.maximum.reduceat(matches.by_part, matches.starts)
         # A question's words are often spread over a section: its subject here, its verb three lines on.
         _, firsts, places = np.unique(self._sections[candidates], return_index=True, return_inverse=True)
         by_section = by_passage[firsts]
         np.maximum.at(by_section, places, by_passage)
         late = (by_passage + by_section[places]) @ weights / 2
-        intents = [len(query.intent & self._offered(number)) for number in candidates.tolist()]
-        signals = np.column_stack([late, pooled[candidates], lexical[candidates], intents])
-        scores, ends = (signals @ fusion.weights).tolist(), [*starts[1:], len(by_part)]
+        intents = np.bitwise_count(self._offered(candidates) & query.intent.value)
+        signals = np.column_stack([late, cheap, intents]).astype(float)
+        starts = matches.starts.tolist()
+        rows = zip(candidates.tolist(), signals.tolist(), (signals @ fusion.weights).tolist(), strict=True)
         return [
-            Hit(self, self.passages[number], Signals(*row), score, by_part[start:end], weights)
-            for number, row, score, start, end in zip(
-                candidates, signals.tolist(), scores, starts, ends, strict=True
-            )
+            Hit(self, self.passages[number], Signals(*row), score, matches.by_part[start:end], weights)
+            for (number, row, score), start, end in zip(rows, starts, [*starts[1:], None], strict=True)
         ]
 
-    def _matches(self, query: Query, candidates: NDArray[np.intp]) -> tuple[NDArray[np.float32], list[int]]:
-        """Each question token's best cosine in each part, and where each passage's parts start."""
-        signs = np.frombuffer(b"".join(self._signs[number] for number in candidates), np.uint8)
-        cosines = similarities(query.vectors, signs.reshape(-1, query.vectors.shape[1] // 8))
-        counts = np.array([count for number in candidates for count in self._part_vectors[number]])
-        filled = counts > 0
-        best = np.zeros((len(counts), cosines.shape[1]), np.float32)
-        best[filled] = np.maximum.reduceat(cosines, (np.cumsum(counts) - counts)[filled])
-        parts = np.array([len(self._part_vectors[number]) for number in candidates])
-        return best, (np.cumsum(parts) - parts).tolist()
+    def token_weights(self, query: Query) -> NDArray[np.float32]:
+        rarities = np.array([self.lexical.rarity(term) for term in query.token_terms], np.float32)
+        return np.asarray(rarities / rarities.sum())
 
-    def _offered(self, passage: int) -> Intent:
-        if passage not in self._offers:
-            self._offers[passage] = offered_by([self.regions[n] for n in self.passages[passage].regions])
-        return self._offers[passage]
+    def _offered(self, passages: NDArray[np.intp]) -> NDArray[np.intp]:
+        for passage in passages[self._offers[passages] == _UNKNOWN].tolist():
+            self._offers[passage] = offered_by(
+                [self.regions[n] for n in self.passages[passage].regions]
+            ).value
+        return self._offers[passages]
 
     @cached_property
     def _spoken(self) -> list[str]:

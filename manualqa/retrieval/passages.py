@@ -55,11 +55,6 @@ def parts_of(passage: Passage, regions: Mapping[int, Region]) -> list[Part]:
     return [Part(passage.heading, Label.TITLE), *body]
 
 
-def page_parts(regions: Mapping[int, Region], page: int) -> dict[int, Part]:
-    """What a decoder reads, by region number."""
-    return {n: Part(r.text, r.label, r.look) for n, r in regions.items() if r.page == page}
-
-
 def terms_of(parts: Sequence[Part]) -> list[str]:
     return terms(" ".join(part.text for part in parts))
 

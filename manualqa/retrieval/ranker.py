@@ -64,7 +64,9 @@ class Ranker:
         self.model = model
         self._store, self._segments = store, snapshot.segments
         self._fusion = fusion_of(model.config)
-        self.index = lru_cache(MANUALS_IN_MEMORY)(lambda name: ManualIndex(store, name, self._segments[name]))
+        self.index = lru_cache(MANUALS_IN_MEMORY)(
+            lambda name: ManualIndex(store, name, self._segments[name], model.matcher)
+        )
         self._catalogue = lru_cache(2)(self._load_catalogue)
 
     def rank(self, requests: Sequence[Request]) -> list[list[Ranking]]:
@@ -79,10 +81,13 @@ class Ranker:
             for name, bonus in route.manuals.items():
                 searches[name] += [(ranking, request.pages, bonus) for ranking in of_request]
         for name in sorted(searches):
-            for ranking, pages, bonus in searches[name]:
-                for hit in self.index(name).search(ranking.query, self._fusion, pages):
+            found = self.index(name).search(
+                [(r.query, pages) for r, pages, _ in searches[name]], self._fusion
+            )
+            for (ranking, _, bonus), hits in zip(searches[name], found, strict=True):
+                for hit in hits:
                     hit.score += bonus
-                    ranking.hits.append(hit)
+                ranking.hits += hits
         for ranking in chain(*rankings):
             ranking.hits.sort(key=lambda hit: -hit.score)
         config = self.model.config
@@ -101,7 +106,9 @@ class Ranker:
         return routes
 
     def _load_catalogue(self, scope: Scope) -> Catalogue:
-        return Catalogue(self._store, {name: self._segments[name] for name in scope or self._segments})
+        return Catalogue(
+            self._store, {name: self._segments[name] for name in scope or self._segments}, self.model.matcher
+        )
 
     def _read_jointly(self, rankings: Sequence[Ranking]) -> None:
         read = [(ranking.query.text, hit) for ranking in rankings for hit in ranking.contenders()]

@@ -1,6 +1,6 @@
 """What identifies a model. A snapshot records it, so that a store is read by the model that made it."""
 
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Literal, Self
 
 from manualqa.schemas.fingerprints import fingerprint
@@ -28,6 +28,8 @@ class Calibration:
     found: tuple[float, ...]
     # The default of --min-confidence.
     threshold: float
+    # Multiplies the model's cosines, so that they spread as `mini`'s do, which the other weights assume.
+    scale: float = 1.0
 
 
 # Fitted for `mini` by `benchmarks/fit.py`.
@@ -61,6 +63,8 @@ class UraConfig:
     vision: Backbone | None = None
     # Encode a page in one piece, as the paper does, rather than in passages.
     whole_pages: bool = False
+    # A decoder reads the best passage's page, as in the paper, rather than its section from there on.
+    reads_pages: bool = True
     trained: Trained | None = None
 
     @property
@@ -85,6 +89,10 @@ class UraConfig:
     @property
     def calibration(self) -> Calibration:
         return self.trained.calibration if self.trained else PRESET_CALIBRATION
+
+    def with_calibration(self, calibration: Calibration) -> Self:
+        assert self.trained is not None
+        return replace(self, trained=replace(self.trained, calibration=calibration))
 
     def has_learnt(self, task: Task) -> bool:
         return self.trained is not None and task in self.trained.tasks
@@ -117,7 +125,7 @@ class UraConfig:
         if trained := record.get("trained"):
             scalars = trained["calibration"]
             calibration = Calibration(
-                tuple(scalars["answerable"]), tuple(scalars["found"]), scalars["threshold"]
+                tuple(scalars["answerable"]), tuple(scalars["found"]), scalars["threshold"], scalars["scale"]
             )
             nested["trained"] = Trained(
                 trained["weights"],

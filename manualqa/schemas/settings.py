@@ -19,7 +19,7 @@ class Compute(TypedDict, total=False):
 
     # A Ray cluster to join. The default is an embedded one.
     address: str | None
-    # How many actors run the model. The default is one for each GPU, or else for each CPU.
+    # How many actors run the model. The default is one for each CPU, or up to four for each GPU.
     workers: int | None
     device: Device
     engine: Engine

@@ -9,6 +9,8 @@ from manualqa.schemas.models import Retrieval, Task
 from manualqa.schemas.summaries import Summary
 
 DEFAULT_EPOCHS = 3
+# The paper's.
+TEMPERATURE = 0.01
 FULL_LEARNING_RATE, LORA_LEARNING_RATE = 1e-4, 1e-3
 # How many of the passages most like a question are kept, to draw its hard negatives from.
 RIVALS = 12
@@ -28,6 +30,7 @@ class TrainingSettings:
     # Zero trains every weight.
     lora_rank: int = 0
     dropout: bool = False
+    temperature: float = TEMPERATURE
     # For each question: regions of its own page, and passages of other pages that share its words.
     negatives: int = 3
     hard_negatives: int = 1
@@ -49,8 +52,9 @@ class TrainingSettings:
                 raise ManualQAError(f"--{name.replace('_', '-')} must be at least {floor}")
         if self.hard_negatives > RIVALS:
             raise ManualQAError(f"--hard-negatives can be at most {RIVALS}")
-        if not 0 < self.learning_rate < math.inf:
-            raise ManualQAError("--learning-rate must be above 0")
+        for option, value in (("learning-rate", self.learning_rate), ("temperature", self.temperature)):
+            if not 0 < value < math.inf:
+                raise ManualQAError(f"--{option} must be above 0")
         if not 0 < self.validation_share < 1:
             raise ManualQAError("--validation-share must lie between 0 and 1")
         if self.teacher and not self.hard_negatives:

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from manualqa.models.inputs import padded
 from manualqa.models.losses import IGNORED
 from manualqa.models.model import ANSWER_TOKENS
-from manualqa.models.tokens import TokenSequence, UraTokenizer
+from manualqa.models.tokens import Part, TokenSequence, UraTokenizer
 from manualqa.retrieval.codec import stored_tokens
-from manualqa.retrieval.passages import page_parts
 from manualqa.retrieval.query import meaningful_tokens
+from manualqa.retrieval.reading import parts_to_read
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.training import TrainingSettings
 from manualqa.training.examples import Example, TrainingManual
@@ -22,6 +22,8 @@ from manualqa.training.examples import Example, TrainingManual
 NOBODY = -1
 # A candidate that is a whole passage rather than one of its parts.
 EVERY_PART = -2
+# How often a decoder starts from the passage before the right one, so that it learns to look for the answer.
+EARLY_START_SHARE = 0.25
 
 
 @dataclass
@@ -78,7 +80,7 @@ class Batcher:
             )
         return Batch(
             self._separate(examples, rivals, random) if self._tasks & {"retrieval", "contrast"} else None,
-            self._joint(examples, rivals) if self._tasks & {"text", "selection"} else None,
+            self._joint(examples, rivals, random) if self._tasks & {"text", "selection"} else None,
             teacher,
         )
 
@@ -138,32 +140,49 @@ class Batcher:
             return []
         return [random.choice(right), *random.sample(wrong, min(self._settings.negatives, len(wrong)))]
 
-    def _joint(self, examples: Sequence[Example], rivals: list[list[int]]) -> JointBatch:
-        """What the model will read once in use: a decoder its page, and a model that quotes a few passages."""
-        sequences: list[TokenSequence] = []
-        markers, selected, answers, rows = [], [], [], []
+    def _joint(self, examples: Sequence[Example], rivals: list[list[int]], random: Random) -> JointBatch:
+        batch, rows = JointBatch([], [], [], [], np.empty(0, np.int64)), []
         for example, hard in zip(examples, rivals, strict=True):
-            manual = self._manuals[example.manual]
-            own = manual.passages[example.passage]
-            if self._model.writer == "decoder":
-                on_page = page_parts(manual.regions, own.page)
-                focus = list(on_page).index(own.regions[self._focus(example) - 1])
-                readings = [(list(on_page.values()), list(on_page), focus)]
-            else:
-                readings = [(manual.parts(example.passage), [NOBODY, *own.regions], self._focus(example))]
-                readings += [(manual.parts(p), [NOBODY, *manual.passages[p].regions], 1) for p in hard]
-            rows.append(len(sequences) + np.arange(len(readings)))
+            regions, readings = self._manuals[example.manual].regions, self._readings(example, hard, random)
+            rows.append(len(batch.sequences) + np.arange(len(readings)))
             for parts, numbers, focus in readings:
                 window = self._tokenizer.window(parts, self._model.joint_tokens, example.question, focus)
                 marked = np.full(len(window), NOBODY)
                 for part, place in window.openings().items():
                     marked[place] = numbers[part]
-                sequences.append(window)
-                markers.append(marked != NOBODY)
-                labelled = markers[-1] & bool(example.regions)
-                selected.append(np.where(labelled, np.isin(marked, example.regions), IGNORED))
-                answers.append(self._answer_tokens(example.answer))
-        return JointBatch(sequences, markers, selected, answers, padded(rows, NOBODY))
+                labelled = (marked != NOBODY) & bool(example.regions)
+                # An answer that draws on what is not read would teach the decoder to invent.
+                is_read = all(number in marked for number in example.regions if regions[number].text)
+                batch.sequences.append(window)
+                batch.markers.append(marked != NOBODY)
+                batch.selected.append(np.where(labelled, np.isin(marked, example.regions), IGNORED))
+                batch.answers.append(self._answer_tokens(example.answer if is_read else ""))
+        batch.rivals = padded(rows, NOBODY)
+        return batch
+
+    def _readings(
+        self, example: Example, hard: list[int], random: Random
+    ) -> list[tuple[list[Part], list[int], int]]:
+        """What the model will read once in use: parts, their regions' numbers, and the part to centre on."""
+        manual, focus = self._manuals[example.manual], self._focus(example)
+        if self._model.writer == "quotation":
+            focuses = dict.fromkeys(hard, 1)
+            return [
+                (
+                    manual.parts(passage),
+                    [NOBODY, *manual.passages[passage].regions],
+                    focuses.get(passage, focus),
+                )
+                for passage in (example.passage, *hard)
+            ]
+        own = manual.passages[example.passage]
+        parts = parts_to_read(manual.regions, own, self._model)
+        if example.passage and (
+            random.random() < EARLY_START_SHARE or not parts.keys() >= set(example.regions)
+        ):
+            wider = parts_to_read(manual.regions, manual.passages[example.passage - 1], self._model)
+            parts = wider if own.regions[focus - 1] in wider else parts
+        return [(list(parts.values()), list(parts), list(parts).index(own.regions[focus - 1]))]
 
     def _answer_tokens(self, answer: str) -> NDArray[np.int64]:
         if not answer:

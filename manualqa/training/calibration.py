@@ -20,6 +20,9 @@ WITHHELD_SHARE = 0.02
 UNANSWERABLE_ODDS = 0.2
 # Keeps the weights finite when a few questions can be told apart perfectly.
 RIDGE = 1e-4
+# The standard deviation of `mini`'s late and pooled signals, summed, over a question's candidates.
+MINI_SPREAD = 0.17
+SCALES = 0.5, 8.0
 _QUESTIONS_AT_ONCE = 128
 # Memory allows no more, and the confidence looks no further.
 _HITS_KEPT = 96
@@ -34,6 +37,15 @@ def fit_logistic(
         return np.logaddexp(0, -signs * (features @ weights)) @ shares + ridge * weights @ weights
 
     return minimize(loss, np.zeros(features.shape[1])).x
+
+
+def score_scale(ranker: Ranker, examples: Sequence[Example]) -> float:
+    """Training at a low temperature packs cosines close together, and the other signals would drown them."""
+    spreads = []
+    for ranking in _rankings(ranker, [Request(example.question, (example.manual,)) for example in examples]):
+        own = [hit.signals.late + hit.signals.pooled for hit in ranking.hits]
+        spreads += [np.std(own)] if len(own) > 1 else []
+    return round(float(np.clip(MINI_SPREAD / max(np.mean(spreads), 1e-6), *SCALES)), 3) if spreads else 1.0
 
 
 def calibrate(ranker: Ranker, examples: Sequence[Example], data: TrainingSet) -> tuple[Calibration, HeldOut]:
@@ -61,7 +73,7 @@ def calibrate(ranker: Ranker, examples: Sequence[Example], data: TrainingSet) ->
     unbounded = Calibration(weights[0], weights[1], 0.0)
     yes, no = (np.round([confidence(r, unbounded) for r in side], 3) for side in (answerable, unanswerable))
     threshold = float(np.quantile(yes, WITHHELD_SHARE, method="lower"))
-    return Calibration(weights[0], weights[1], threshold), {
+    return Calibration(weights[0], weights[1], threshold, ranker.model.config.calibration.scale), {
         "first_page_right": round(float(right.sum() / len(examples)), 4),
         "withheld": round(float(np.mean(yes < threshold)), 4),
         "abstains": round(float(np.mean(no < threshold)), 4) if len(no) else None,

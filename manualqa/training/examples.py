@@ -25,12 +25,12 @@ SAME_BOX_SHARE = 0.95
 class Example(NamedTuple):
     question: str
     manual: str
-    # Empty if the row has none, or if it draws on a second page, which the decoder would learn to invent.
+    # Empty if the row has none.
     answer: str
     # Every page that answers.
     pages: tuple[int, ...]
     passage: int
-    # The right regions on that passage's page; none if the row has no boxes.
+    # None if the row has no boxes.
     regions: tuple[int, ...]
     # The passages of other pages that are most like the question, best first.
     rivals: tuple[int, ...]
@@ -79,12 +79,10 @@ def examples_of(rows: Sequence[Gold], manual: TrainingManual) -> Iterator[Exampl
         yield Example(
             row.question.text,
             row.manual,
-            (row.answer or "")
-            if len({manual.regions[n].page for n in right if manual.regions[n].text}) < 2
-            else "",
+            row.answer or "",
             row.pages,
             passage,
-            tuple(sorted(n for n in right if manual.regions[n].page == pages[passage])),
+            tuple(sorted(right)),
             tuple(order[~np.isin(pages[order], row.pages)][:RIVALS].tolist()),
         )
 

@@ -61,7 +61,7 @@ class Objective(nn.Module):
     def _separate_losses(self, batch: SeparateBatch, teacher: Tensor | None) -> dict[str, Tensor]:
         questions, passages = self._vectors(batch.questions), self._vectors(batch.passages)
         asked, shown, answers = map(self._tensor, (batch.asked, batch.shown, batch.answers))
-        found = {}
+        found, temperature = {}, self._settings.temperature
         if "retrieval" in self._settings.tasks:
             scores = []
             if self._settings.retrieval != "pooled":
@@ -69,17 +69,21 @@ class Objective(nn.Module):
             if self._settings.retrieval != "tokens":
                 pooled = losses.pooled_scores(questions, questions.any(-1), passages, passages.any(-1))
                 scores.append((pooled, pooled))
-            found["retrieval"] = torch.stack([losses.nce_loss(*pair, answers) for pair in scores]).mean()
+            found["retrieval"] = torch.stack(
+                [losses.nce_loss(*pair, answers, temperature) for pair in scores]
+            ).mean()
             if teacher is not None:
                 rivals = self._tensor(batch.rivals)
-                logits = scores[0][0].gather(1, rivals.clamp(min=0)) / losses.TEMPERATURE
+                logits = scores[0][0].gather(1, rivals.clamp(min=0)) / temperature
                 found["retrieval_teacher"] = losses.distillation_loss(logits, teacher, rivals != NOBODY)
         if "contrast" in self._settings.tasks:
             columns, wanted = self._tensor(batch.regions).unbind(-1)
             parts = self._tensor(padded([passage.parts for passage in batch.passages]))[columns]
             inside = shown[columns] & ((parts == wanted[..., None]) | (wanted[..., None] == EVERY_PART))
             by_region = losses.region_scores(questions, asked, passages[columns], inside)
-            found["contrast"] = losses.contrast_loss(by_region, (columns != NOBODY) & inside.any(-1))
+            found["contrast"] = losses.contrast_loss(
+                by_region, (columns != NOBODY) & inside.any(-1), temperature
+            )
         return found
 
     def _joint_losses(self, batch: JointBatch, teacher: Tensor | None) -> dict[str, Tensor]:

@@ -11,7 +11,7 @@ from manualqa.schemas.settings import RuntimeOptions
 from manualqa.schemas.training import TrainingSettings, check_choices
 from manualqa.training.order import steps_per_epoch
 
-MIN_READING_TOKENS = 64
+PASSAGE_READING_TOKENS = 256
 
 
 @dataclass(frozen=True)
@@ -38,9 +38,7 @@ class TrainingPlan:
         return steps_per_epoch(self.training_questions, self.settings.batch_size, per_step)
 
 
-def model_to_train(
-    start: UraConfig, modalities: Sequence[str], whole_pages: bool, reading_tokens: int | None
-) -> UraConfig:
+def model_to_train(start: UraConfig, modalities: Sequence[str], whole_pages: bool) -> UraConfig:
     """What is not asked for stays as in the model that training starts from."""
     model = start
     if modalities:
@@ -50,13 +48,9 @@ def model_to_train(
     if start.trained and (start.layout > model.layout or (start.vision and not model.vision)):
         raise ManualQAError(f"{start.name} has learnt to use modalities that --modalities leaves out")
     if whole_pages:
-        model = replace(model, whole_pages=True, separate_tokens=model.joint_tokens)
-    if reading_tokens is not None:
-        if not MIN_READING_TOKENS <= reading_tokens <= start.joint_tokens:
-            raise ManualQAError(
-                f"--reading-tokens must be between {MIN_READING_TOKENS} and {start.joint_tokens}"
-            )
-        model = replace(model, joint_tokens=reading_tokens)
+        return replace(model, whole_pages=True, reads_pages=True, separate_tokens=model.joint_tokens)
+    if model.writer == "decoder" and not model.whole_pages:
+        return replace(model, reads_pages=False, joint_tokens=PASSAGE_READING_TOKENS)
     return model
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from manualqa.answering.reader import Reader
+from manualqa.answering.rewriting import Completer
 from manualqa.infra.storage import open_folder
 from manualqa.models.model import load_model
 from manualqa.retrieval.query import Request
@@ -22,9 +23,9 @@ class Answerer:
         self._ranker = Ranker(store, snapshot, load_model(snapshot.model, options))
 
     def answer(
-        self, requests: Mapping[str, Request], settings: AnswerSettings
+        self, requests: Mapping[str, Request], settings: AnswerSettings, remote_writer: Completer | None
     ) -> tuple[dict[str, Finding], RuntimeOptions]:
-        findings = Reader(self._ranker, settings).answer(list(requests.values()))
+        findings = Reader(self._ranker, settings, remote_writer).answer(list(requests.values()))
         return dict(zip(requests, findings, strict=True)), self._ranker.model.options
 
     def search(self, requests: Mapping[str, Request], with_regions: bool, out_url: str) -> Journaled:

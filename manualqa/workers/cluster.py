@@ -18,9 +18,12 @@ from manualqa.workers.calls import Job, Result
 
 if TYPE_CHECKING:
     from manualqa.workers.scheduler import Scheduler
+    from manualqa.workers.writer_group import RemoteWriter, WriterGroup
 
-# Parsers asked of an autoscaler for each GPU worker.
+# Parsers asked of an autoscaler for each GPU.
 CPUS_PER_GPU = 8
+# A small model's actor spends most of its time in Python, so one alone leaves a GPU idle.
+MAX_ACTORS_PER_GPU, CPUS_PER_GPU_ACTOR = 4, 4
 
 
 class Cluster:
@@ -31,11 +34,19 @@ class Cluster:
         device: Device = "auto",
         engine: Engine = "auto",
         precision: Precision = "auto",
+        writer: str | None = None,
+        writer_gpus: int = 1,
     ) -> None:
+        if writer_gpus < 1 or (writer_gpus > 1 and not writer):
+            raise ManualQAError("--writer-gpus must be at least 1, and more needs a --writer")
         if workers is not None and workers < 1:
             raise ManualQAError("--workers must be at least 1")
         self.requested = self._runtime = RuntimeOptions(device, engine, precision)
         self._address, self._workers, self._embedded = address, workers, False
+        self._writer, self._writer_ranks = writer, writer_gpus
+        self._writer_group: WriterGroup | None = None
+        # Whether the model is known to be small enough for several actors to share a GPU.
+        self._is_light = False
         self._shared_paths: list[str] = []
         self._scheduler: Scheduler | None = None
         self._seconds: defaultdict[str, float] = defaultdict(float)
@@ -55,6 +66,7 @@ class Cluster:
         """How a model will run here: as requested, with the device decided."""
         if model:
             settle(model, self.requested)
+            self._is_light = model.writer == "quotation" and not (self._writer and self._writer_ranks == 1)
         self._started()
         if model and self._embedded:
             # Here rather than in the actors, where nobody would see why the first run waits.
@@ -67,6 +79,10 @@ class Cluster:
 
     def run(self, jobs: Iterable[Job[Result]]) -> Iterator[Result]:
         return self._started().run(jobs)
+
+    def remote_writer(self) -> "RemoteWriter | None":
+        """None unless the writer is split; otherwise each model actor loads its own."""
+        return self._writer_group.writer(self._writer) if self._writer and self._writer_group else None
 
     def training_workers(self) -> tuple[int, int]:
         """How many, and the CPUs of each: by default one for each GPU, or else for each node."""
@@ -119,12 +135,37 @@ class Cluster:
             raise ManualQAError("this cluster has no CPU for workers, and can add none")
         self._runtime = replace(self._runtime, device="cuda" if use_gpus else "cpu")
 
-        cpus, gpus = (max(1, int(present_resources().get(name, 0))) for name in ("CPU", "GPU"))
-        if use_gpus:
+        cpus, gpus = (int(present_resources().get(name, 0)) for name in ("CPU", "GPU"))
+        if self._writer_ranks > 1:
+            gpus = self._reserve_for_writer(gpus)
+        if self._runtime.device == "cuda":
+            size, share = self._gpu_actors(cpus, max(1, gpus))
             # The pools ask for different resources, so neither can starve the other.
-            model_pool = Pool(cpus=0, gpus=1, size=self._workers or gpus)
-            wished_for = 0 if embedded else CPUS_PER_GPU * model_pool.size
+            model_pool = Pool(cpus=0, gpus=share, size=size)
+            wished_for = 1 if embedded else round(CPUS_PER_GPU * size * share)
             cpu_pool = Pool(cpus=1, gpus=0, size=max(cpus, wished_for))
         else:
-            cpu_pool = model_pool = Pool(cpus=1, gpus=0, size=self._workers or cpus)
+            cpu_pool = model_pool = Pool(cpus=1, gpus=0, size=self._workers or max(1, cpus))
         return Scheduler(cpu_pool, model_pool, self._shared_paths, self._seconds)
+
+    def _reserve_for_writer(self, gpus: int) -> int:
+        """Returns the GPUs that are left. With none, the retrieval model runs on the CPUs."""
+        from manualqa.workers.writer_group import WriterGroup
+
+        ranks = self._writer_ranks
+        if self._runtime.device == "cuda" and self._embedded and gpus < ranks:
+            raise ManualQAError(f"--writer-gpus {ranks}: this machine has {gpus}")
+        self._writer_group = WriterGroup(ranks, self._runtime)
+        self._exit.callback(self._writer_group.close)
+        if gpus <= ranks:
+            self._runtime = replace(self._runtime, device="cpu")
+        return gpus - ranks
+
+    def _gpu_actors(self, cpus: int, gpus: int) -> tuple[int, float]:
+        """How many, and each one's share of a GPU."""
+        each = min(MAX_ACTORS_PER_GPU, max(1, cpus // gpus // CPUS_PER_GPU_ACTOR)) if self._is_light else 1
+        if self._workers:
+            # On a cluster, more workers than GPUs are a request to its autoscaler.
+            each = math.ceil(self._workers / gpus) if self._embedded else 1
+        # Ray counts in ten-thousandths.
+        return self._workers or each * gpus, math.floor(1e4 / each) / 1e4

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from manualqa.models.model import load_model
-from manualqa.retrieval.codec import CODEC_VERSION, Compressed, compress
+from manualqa.retrieval.codec import CODEC_VERSION, THINNING_VERSION, Compressed, compress
 from manualqa.retrieval.passages import cut_passages, parts_of, terms_of
 from manualqa.schemas.fingerprints import fingerprint
 from manualqa.schemas.models import UraConfig
@@ -25,7 +25,7 @@ class Encoder:
         regions = read_regions(self._store, regions_file, pages)
         passages = cut_passages(regions, self._model.config)
         parts = [parts_of(passage, regions) for passage in passages]
-        maker = self._model.config.encoder_fingerprint, CODEC_VERSION
+        maker = self._model.config.encoder_fingerprint, CODEC_VERSION, THINNING_VERSION
         inputs = [fingerprint(maker, passage_parts) for passage_parts in parts]
         vectors = self._earlier_vectors(earlier_files, inputs)
         new = [i for i, key in enumerate(inputs) if key not in vectors]

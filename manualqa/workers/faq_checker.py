@@ -6,6 +6,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
+from manualqa.answering.rewriting import Completer, writer_of
 from manualqa.infra.storage import open_folder
 from manualqa.models.model import load_model
 from manualqa.question_writing.rephrasing import with_rephrasings
@@ -33,15 +34,15 @@ class Checker:
         index = self._ranker.index(manual)
         return shortlist(drafts, index.regions, index.segment.pages, self._settings, self._embed)
 
-    def check(self, manual: str, drafts: list[Draft], shard: int, shards: int) -> list[Entry]:
+    def check(
+        self, manual: str, drafts: list[Draft], shard: int, shards: int, remote_writer: Completer | None
+    ) -> list[Entry]:
         def entries(of: Sequence[Draft]) -> list[Entry]:
             return entries_of(of, manual, self._ranker, self._settings.runs("check")) if of else []
 
         if not self._settings.writer:
             return entries(drafts[shard::shards])
-        from manualqa.models.writer import load_writer
-
-        writer = load_writer(self._settings.writer, self._model.requested)
+        writer = writer_of(self._settings.writer, self._model.requested, remote_writer)
         return with_rephrasings(drafts[shard::shards], writer.complete, entries)
 
     def record(self, journal_url: str, key: str, *shards: list[Entry]) -> Journaled:

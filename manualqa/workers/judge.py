@@ -2,6 +2,8 @@
 
 import tempfile
 from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
 from random import Random
 
 from manualqa.models.model import load_model
@@ -13,7 +15,7 @@ from manualqa.schemas.snapshots import Manual, Segment, Snapshot
 from manualqa.schemas.training import HeldOut
 from manualqa.store.segments import write_regions
 from manualqa.store.store import Store
-from manualqa.training.calibration import calibrate
+from manualqa.training.calibration import calibrate, score_scale
 from manualqa.training.examples import TrainingSet
 from manualqa.workers.encoder import Encoder
 
@@ -40,4 +42,8 @@ class Judge:
                 encoded = encoder.encode(regions_file, range(1, pages + 1), f"vectors/{number}", ())
                 segment = Segment(name, "", pages, 0, 0, 0, "", regions_file, (encoded.vectors_file,))
                 manuals[name] = Manual(name, "", segment)
-            return calibrate(Ranker(store, Snapshot(0, "", config, "", manuals), self._model), examples, data)
+            snapshot = Snapshot(0, "", config, "", manuals)
+            scale = score_scale(Ranker(store, snapshot, self._model), examples[:: 1 + len(examples) // 256])
+            scaled = copy(self._model)
+            scaled.config = config.with_calibration(replace(config.calibration, scale=scale))
+            return calibrate(Ranker(store, snapshot, scaled), examples, data)

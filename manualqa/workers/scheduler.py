@@ -45,7 +45,7 @@ class Pool:
     """Actors of one shape. They start as work queues up, and get work only once they answer."""
 
     cpus: int
-    gpus: int
+    gpus: float
     size: int
     actors: list[Any] = field(default_factory=list)
     idle: list[Any] = field(default_factory=list)

@@ -119,6 +119,12 @@ def test_a_question_in_two_parts_gets_both(library):
     assert "two years" in found["text"]
 
 
+def test_a_part_without_an_answer_is_named(library):
+    found = library.add(with_filter()).ask("How do I clean the filter and which wifi bands does it support?")
+    assert STEPS[2] in found["text"]
+    assert found["text"].endswith("\n\n[No answer found to: which wifi bands does it support?]")
+
+
 def test_a_legend_shows_its_figure(library):
     draft = Draft().section("Rear view").add(Role.FIGURE, "")
     figure = len(draft.regions) - 1

@@ -1,5 +1,6 @@
 import pytest
 
+from manualqa.answering.rewriting import rewordings
 from manualqa.answering.support import is_supported
 from manualqa.infra.storage import open_folder
 from manualqa.models.writer import load_writer
@@ -56,7 +57,7 @@ def test_a_real_writer_rewrites_and_the_record_says_which_text_it_holds(library)
         "How do I dispose of it?",
     ):
         quoted, written = library.ask(question), library.ask(question, writer=writer)
-        [rewrite] = load_writer(writer, RuntimeOptions()).rewrite([(question, quoted["text"])])
+        [rewrite] = rewordings(load_writer(writer, RuntimeOptions()), [(question, quoted["text"])])
         supported = is_supported(rewrite, quoted["text"], question)
         assert written == (quoted | {"text": rewrite, "text_source": "rewrite"} if supported else quoted)
         sources.add(written["text_source"])
@@ -68,8 +69,8 @@ def test_a_seq2seq_writer_under_deepspeed_does_not_depend_on_its_batch():
         pin_writer("google/flan-t5-small"), RuntimeOptions(engine="deepspeed", precision="fp32")
     )
     pairs = [("What colour is the light?", "The light is green."), (QUESTION, QUOTATION)]
-    together = writer.rewrite(pairs)
-    assert together == [writer.rewrite([pair])[0] for pair in pairs]
+    together = rewordings(writer, pairs)
+    assert together == [rewordings(writer, [pair])[0] for pair in pairs]
     assert "green" in together[0]
 
 
@@ -79,7 +80,9 @@ def test_a_writer_loads_from_s3_and_new_files_give_it_a_new_revision(bucket, mon
     for path in writer_folder(pin_writer("google/flan-t5-small")).iterdir():
         remote.upload(path.name, path)
     pinned = pin_writer(remote.url)
-    [text] = load_writer(pinned, RuntimeOptions()).rewrite([("What colour is it?", "The light is green.")])
+    [text] = rewordings(
+        load_writer(pinned, RuntimeOptions()), [("What colour is it?", "The light is green.")]
+    )
     assert "green" in text
     remote.write("config.json", b"{}")
     assert pin_writer(remote.url) != pinned

@@ -67,11 +67,11 @@ def test_int8_logits_do_not_depend_on_the_batch(model, passages):
     assert model("mini").relevance(pairs) == [model("mini").relevance([pair])[0] for pair in pairs]
 
 
-@pytest.mark.parametrize("preset", ["mini", "ura-small"])
+@pytest.mark.parametrize("preset", ["mini", "ura-mini", "ura-small"])
 def test_an_untrained_model_equals_its_backbone(model, passages, preset):
     loaded = model(preset, precision="fp32")
     [ours] = loaded.encode_passages(passages[:1])
-    kind = transformers.AutoModel if preset == "mini" else transformers.T5EncoderModel
+    kind = transformers.AutoModel if "mini" in preset else transformers.T5EncoderModel
     with torch.inference_mode():
         backbone = kind.from_pretrained(backbone_folder(loaded.config.encoder))
         hidden = backbone(input_ids=torch.from_numpy(ours.ids)[None]).last_hidden_state[0]
@@ -83,7 +83,7 @@ def test_batched_decoding_equals_the_backbones_own_one_at_a_time(model):
     expected = []
     for question, parts, _ in FACTS:
         ids = torch.from_numpy(loaded.tokenizer.page(parts, 512, question)[0].ids)[None]
-        generated = loaded.runtime.module.backbone.generate(ids, max_new_tokens=128, do_sample=False)
+        generated = loaded.runtime.module.backbone.generate(ids, max_new_tokens=224, do_sample=False)
         expected.append(loaded.tokenizer.text(generated[0].tolist()))
     assert [reading.text for reading in loaded.read(FACTS)] == expected
     assert len(set(expected)) == len(FACTS)

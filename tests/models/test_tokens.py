@@ -9,7 +9,7 @@ from manualqa.models.presets import PRESETS
 from manualqa.models.tokens import Part, UraTokenizer
 from manualqa.schemas.regions import Label
 
-tokenizer = cache(lambda preset: UraTokenizer(PRESETS[preset].encoder))
+tokenizer = cache(lambda preset: UraTokenizer.of(PRESETS[preset]))
 quickly = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 
 
@@ -48,3 +48,12 @@ def test_t5_gets_a_marker_for_each_regions_class():
 )
 def test_a_special_token_in_text_is_only_text(preset, text, special):
     assert special not in tokenizer(preset).ids(text)
+
+
+@quickly
+@given(st.lists(st.integers(0, 40), min_size=1, max_size=8), st.integers(20, 60), st.data())
+def test_a_reading_window_holds_the_focus_and_every_part_in_it_has_its_marker(sizes, limit, data):
+    focus = data.draw(st.integers(0, len(sizes) - 1))
+    window = tokenizer("ura-small").window([Part("a " * n, Label.TEXT) for n in sizes], limit, "why", focus)
+    assert len(window) <= limit and focus in window.openings()
+    assert {window.ids[place] for place in window.openings().values()} == {32099}

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from manualqa.retrieval.codec import similarities
+from manualqa.models.presets import PRESETS
 from manualqa.retrieval.compound import split_question
 from manualqa.retrieval.lexical import LexicalIndex
 from manualqa.retrieval.measures import lacks_asked_measure
@@ -27,7 +27,7 @@ def test_passages_hold_all_the_text_in_order_and_within_bounds(entries):
     for role, text, turns in entries:
         (draft.turn_page() if turns else draft).add(role, text)
     regions = dict(enumerate(draft.regions))
-    passages = cut_passages(regions)
+    passages = cut_passages(regions, PRESETS["mini"])
     held = "".join(t for p in passages for n, t in zip(p.regions, p.texts, strict=True) if n >= first)
     assert held.replace(" ", "") == "".join(text for _, text, _ in entries).replace(" ", "")
     for passage in passages:
@@ -38,13 +38,9 @@ def test_passages_hold_all_the_text_in_order_and_within_bounds(entries):
 
 def test_contents_are_never_a_passage():
     draft = Draft().section("Contents").add(Role.CONTENTS, "Cleaning the filter 12")
-    assert not any("filter" in " ".join(p.texts) for p in cut_passages(dict(enumerate(draft.regions))))
-
-
-def test_similarity_with_signs_is_the_cosine_with_their_vector():
-    question, stored = np.random.default_rng(0).normal(size=(2, 5, 64)).astype(np.float32)
-    expected = np.sign(stored) / 8 @ question.T
-    np.testing.assert_allclose(similarities(question, np.packbits(stored > 0, axis=1)), expected, atol=1e-5)
+    assert not any(
+        "filter" in " ".join(p.texts) for p in cut_passages(dict(enumerate(draft.regions)), PRESETS["mini"])
+    )
 
 
 def test_bm25_against_values_worked_out_from_its_formula():

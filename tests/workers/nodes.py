@@ -7,7 +7,7 @@ import time
 import ray
 from ray.cluster_utils import Cluster
 
-from manualqa.models.presets import find_preset
+from manualqa.models.presets import find_model
 from manualqa.workers import cluster as ours
 from manualqa.workers.calls import Call, Worker
 
@@ -22,7 +22,7 @@ def resources_held_by_a_model_actor(address, manual_folder, store):
         yield [Call(parser, "admit", ("m.pdf",))]
 
     with ours.Cluster(address) as joined:
-        device = joined.start(find_preset("mini")).device
+        device = joined.start(find_model("mini")).device
         list(joined.run([job()]))
         for _ in range(200):
             total, free = ray.cluster_resources(), ray.available_resources()
