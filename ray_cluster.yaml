@@ -16,7 +16,7 @@ auth:
 
 docker:
   # Built from the Dockerfile.
-  image: YOUR_REGISTRY/manualqa:0.1.0
+  image: YOUR_REGISTRY/manualqa:0.2.0
   container_name: manualqa
 
 head_node_type: head

@@ -17,7 +17,7 @@ def signs_of_an_answer(ranking: Ranking) -> tuple[float, ...]:
     """The best section's match for the question's worst-matched token, and for the whole question; and
     whether it lacks the kind of amount asked for."""
     best = ranking.hits[0]
-    section = [hit for hit in ranking.hits if hit.section == best.section]
+    section = ranking.in_best_section()
     covered = np.max([hit.matches.max(axis=0) for hit in section], axis=0)
     text = " ".join(
         text for hit in section[:_PASSAGES_QUOTED] for text in (hit.passage.heading, *hit.passage.texts)

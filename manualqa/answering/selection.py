@@ -30,9 +30,8 @@ def select(ranking: Ranking) -> Selection:
     best = ranking.hits[0]
     index, wants_steps = best.index, Intent.PROCEDURE in ranking.query.intent
     scores: dict[int, float] = {}
-    for hit in reversed(ranking.hits):
-        if hit.section == best.section:
-            scores |= hit.region_scores()
+    for hit in reversed(ranking.in_best_section()):
+        scores |= hit.region_scores()
     anchor = max(best.passage.regions, key=scores.__getitem__)
     section = {number: index.regions[number] for number in index.sections[index.regions[anchor].section]}
     blocks = cut_blocks(section, scores, wants_steps)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from manualqa.datasets.records import is_dataset, read_pages
+from manualqa.datasets.records import SPLITS, is_dataset, read_pages, split_file
 from manualqa.infra.folder import FileInfo, Location
 from manualqa.schemas.fingerprints import fingerprint
 from manualqa.store.source import Source, is_excluded, list_source
@@ -10,7 +10,7 @@ from manualqa.store.source import Source, is_excluded, list_source
 
 def list_manuals(location: Location, exclude: Sequence[str] = ()) -> Source:
     pdfs = list_source(location, exclude)
-    if pdfs.files or not is_dataset(pdfs.folder):
+    if set(map(split_file, SPLITS)).isdisjoint(pdfs.skipped) or not is_dataset(pdfs.folder):
         return pdfs
     source, files = Source(pdfs.folder, is_dataset=True), {file.name: file for file in pdfs.folder.walk()}
     for name, lines in read_pages(source.folder).items():

@@ -4,7 +4,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import pad, scaled_dot_product_attention
+from torch.nn.functional import pad
 from transformers.activations import NewGELUActivation
 from transformers.models.t5.modeling_t5 import T5LayerNorm
 
@@ -91,7 +91,8 @@ class DecoderSteps:
         )
         cache.index_copy_(3, self._position, torch.stack([key, value]))
         keys, values = cache[..., : bias.shape[-1], :]
-        mixed = scaled_dot_product_attention(query, keys, values, bias, scale=1.0)
+        # The fused kernels work in tiles of many queries, and here each head has one.
+        mixed = (query @ keys.mT + bias).softmax(-1) @ values
         output: Tensor = attention.o(mixed.reshape(len(state), -1))
         return output
 

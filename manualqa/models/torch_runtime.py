@@ -84,7 +84,7 @@ class TorchRuntime:
         if batches is None:
             batches = list(length_sorted_batches(list(map(len, sequences)), BATCH_TOKENS[self._device]))
         outputs = []
-        # Nothing in this loop waits for a GPU, so its copies and kernels overlap the host's work.
+        # No result is awaited here, so a GPU's copies and kernels overlap the making of the next batch.
         for batch in batches:
             arrays = input_arrays([sequences[i] for i in batch], self._config, self._appearance_width)
             results = task(Inputs.on(self._device, **arrays))

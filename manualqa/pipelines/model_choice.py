@@ -50,8 +50,13 @@ def answer_settings(min_confidence: float | None, writer: str | None, beams: int
 
 
 def warn_if_untrained(model: UraConfig) -> None:
-    if model.trained is None and model.cross_encoder is None:
-        fault = " and its text may be invented" if model.writer == "decoder" else ""
+    retrieves = model.cross_encoder or model.has_learnt("retrieval") or model.has_learnt("contrast")
+    faults = {
+        "it retrieves less well than it could": not retrieves,
+        "its text may be invented": model.writer == "decoder" and not model.has_learnt("text"),
+    }
+    if found := [fault for fault, has in faults.items() if has]:
+        state = "partly untrained" if model.trained else "untrained"
         log.warning(
-            "%s is untrained: it retrieves poorly%s; see `manualqa train`, or use `mini`", model.name, fault
+            "%s is %s: %s; see `manualqa train`, or use `mini`", model.name, state, " and ".join(found)
         )

@@ -155,7 +155,9 @@ def _listed(names: Sequence[str]) -> Sequence[str]:
 
 def _earlier_state(checkpoints: Checkpoints, resume: bool) -> TrainingState | None:
     state = checkpoints.state()
-    if state and not state.finished and not resume:
+    if state is None or not state.step:
+        return None
+    if not state.finished and not resume:
         raise ManualQAError(
             f"{checkpoints.folder.url} holds an unfinished run, at step {state.step}; "
             "pass --resume to go on with it, or delete that folder to start again"
@@ -189,6 +191,8 @@ def _run(
     if state.step >= plan.steps:
         return state
     fetch_model(plan.model, plan.options)
+    # An earlier run's shares go now, so that none can mix with this one's.
+    Checkpoints(plan.checkpoints).commit(state)
     log.info("training on %d questions, validating on %d", len(data.training), len(data.validation))
     with progress("training steps", plan.steps) as advance, cluster.lent("train"):
         advance(state.step)

@@ -67,7 +67,7 @@ class Hit:
 
     @property
     def section(self) -> tuple[str, int]:
-        return self.index.name, self.regions[0].section
+        return self.index.name, self.index.regions[self.passage.regions[0]].section
 
     def region_scores(self) -> dict[int, float]:
         """The passage's score, less what each region's own score lacks of the best region's."""

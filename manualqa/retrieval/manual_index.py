@@ -1,6 +1,6 @@
 """One manual in memory, and the search inside it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -22,6 +22,7 @@ from manualqa.store.store import Store
 PAGES_REPORTED = 5
 
 _UNKNOWN = -1
+_QUESTIONS_PER_BLOCK = 16
 
 
 class ManualIndex:
@@ -59,24 +60,38 @@ class ManualIndex:
     def search(self, searches: Sequence[tuple[Query, Sequence[int]]], fusion: Fusion) -> list[list[Hit]]:
         """For each query and its given pages, if any: the best passages, from five pages if there are."""
         hits: list[list[Hit]] = [[] for _ in searches]
+        if not self.passages:
+            return hits
         begun = []
-        for place, (query, pages) in enumerate(searches):
+        cosines = self._pooled_cosines([query.pooled for query, _ in searches])
+        for place, ((query, pages), pooled) in enumerate(zip(searches, cosines, strict=True)):
             allowed = np.flatnonzero(np.isin(self._pages, pages) if pages else self._in_language_of(query))
             if len(allowed):
-                begun.append((place, query, *self._candidates(query, allowed, fusion)))
+                begun.append((place, query, *self._candidates(query, pooled, allowed, fusion)))
         found = self._tokens.match([search[1].vectors for search in begun], [search[2] for search in begun])
         for (place, query, candidates, cheap), matches in zip(begun, found, strict=True):
             hits[place] = self._hits(query, candidates, cheap, matches, fusion)
         return hits
 
+    def _pooled_cosines(self, questions: Sequence[NDArray[np.float32]]) -> Iterator[NDArray[np.float32]]:
+        # Always a full block, so that the rounding does not depend on the number of questions.
+        block = np.zeros((_QUESTIONS_PER_BLOCK, self._pooled.shape[1]), np.float32)
+        for start in range(0, len(questions), len(block)):
+            some = questions[start : start + len(block)]
+            block[: len(some)] = some
+            yield from (block @ self._pooled.T)[: len(some)]
+
     def _candidates(
-        self, query: Query, allowed: NDArray[np.intp], fusion: Fusion
+        self, query: Query, pooled: NDArray[np.float32], allowed: NDArray[np.intp], fusion: Fusion
     ) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
         """With their pooled and lexical signals."""
-        pooled, lexical = self._pooled @ query.pooled, self.lexical.scores(query.terms)
-        order = allowed[np.argsort(-(pooled + fusion.cheap_lexical_weight * lexical)[allowed], kind="stable")]
-        candidates = order[: fusion.candidates]
+        lexical = self.lexical.scores(query.terms)
+        costs = -(pooled + fusion.cheap_lexical_weight * lexical)[allowed]
+        last = min(fusion.candidates, len(costs)) - 1
+        close = np.flatnonzero(costs <= np.partition(costs, last)[last])
+        candidates = allowed[close[np.argsort(costs[close], kind="stable")[: last + 1]]]
         if len(set(self._pages[candidates].tolist())) < PAGES_REPORTED:
+            order = allowed[np.argsort(costs, kind="stable")]
             page_leaders = np.sort(np.unique(self._pages[order], return_index=True)[1])[:PAGES_REPORTED]
             candidates = np.union1d(candidates, order[page_leaders])
         candidates = np.sort(candidates)

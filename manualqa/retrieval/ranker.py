@@ -30,6 +30,10 @@ class Ranking:
     # Best first.
     hits: list[Hit]
 
+    def in_best_section(self) -> list[Hit]:
+        section = self.hits[0].section
+        return [hit for hit in self.hits if hit.section == section]
+
     def contenders(self) -> list[Hit]:
         """The passages worth reading jointly: none, if the leader is out of reach."""
         close = [

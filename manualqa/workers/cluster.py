@@ -1,6 +1,5 @@
 """The actors of one command. Ray is imported and started only when there is work for it."""
 
-import math
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -15,15 +14,11 @@ from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.settings import Device, Engine, Precision, RuntimeOptions
 from manualqa.workers.calls import Job, Result
+from manualqa.workers.sizing import CPUS_PER_GPU, cpu_ranks, gpu_actors
 
 if TYPE_CHECKING:
     from manualqa.workers.scheduler import Scheduler
     from manualqa.workers.writer_group import RemoteWriter, WriterGroup
-
-# Parsers asked of an autoscaler for each GPU.
-CPUS_PER_GPU = 8
-# A small model's actor spends most of its time in Python, so one alone leaves a GPU idle.
-MAX_ACTORS_PER_GPU, CPUS_PER_GPU_ACTOR = 4, 4
 
 
 class Cluster:
@@ -93,9 +88,7 @@ class Cluster:
             gpus = int(present_resources().get("GPU", 0))
             workers, most, cpus_each = self._workers or max(1, gpus), gpus, 0
         else:
-            nodes = node_cpus() or [1]
-            workers, most = self._workers or len(nodes), sum(nodes)
-            cpus_each = max(1, min(nodes) // math.ceil(workers / len(nodes)))
+            (workers, cpus_each), most = cpu_ranks(node_cpus(), self._workers), sum(node_cpus())
         # Only an autoscaler could end the wait for more.
         if self._embedded and workers > most:
             raise ManualQAError(f"--workers {workers}: this machine has room for {most}")
@@ -139,7 +132,7 @@ class Cluster:
         if self._writer_ranks > 1:
             gpus = self._reserve_for_writer(gpus)
         if self._runtime.device == "cuda":
-            size, share = self._gpu_actors(cpus, max(1, gpus))
+            size, share = gpu_actors(cpus, gpus, self._workers, self._is_light, can_grow=not embedded)
             # The pools ask for different resources, so neither can starve the other.
             model_pool = Pool(cpus=0, gpus=share, size=size)
             wished_for = 1 if embedded else round(CPUS_PER_GPU * size * share)
@@ -160,12 +153,3 @@ class Cluster:
         if gpus <= ranks:
             self._runtime = replace(self._runtime, device="cpu")
         return gpus - ranks
-
-    def _gpu_actors(self, cpus: int, gpus: int) -> tuple[int, float]:
-        """How many, and each one's share of a GPU."""
-        each = min(MAX_ACTORS_PER_GPU, max(1, cpus // gpus // CPUS_PER_GPU_ACTOR)) if self._is_light else 1
-        if self._workers:
-            # On a cluster, more workers than GPUs are a request to its autoscaler.
-            each = math.ceil(self._workers / gpus) if self._embedded else 1
-        # Ray counts in ten-thousandths.
-        return self._workers or each * gpus, math.floor(1e4 / each) / 1e4

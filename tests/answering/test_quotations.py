@@ -120,9 +120,9 @@ def test_a_question_in_two_parts_gets_both(library):
 
 
 def test_a_part_without_an_answer_is_named(library):
-    found = library.add(with_filter()).ask("How do I clean the filter and which wifi bands does it support?")
+    found = library.add(with_filter()).ask("How do I clean the filter and which wifi bands are supported?")
     assert STEPS[2] in found["text"]
-    assert found["text"].endswith("\n\n[No answer found to: which wifi bands does it support?]")
+    assert found["text"].endswith("\n\n[No answer found to: which wifi bands are supported?]")
 
 
 def test_a_legend_shows_its_figure(library):
