@@ -4,38 +4,31 @@ import hashlib
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from typing import Any
 
 from manualqa.infra.folder import Location
-from manualqa.infra.progress import log, progress
-from manualqa.infra.storage import is_remote
 from manualqa.models.presets import DEFAULT_TO_TRAIN, find_model
-from manualqa.models.runtimes import fetch_model, settle_for_torch
+from manualqa.models.runtimes import settle_for_torch
 from manualqa.models.trained_folder import CARD, CONFIG, WEIGHTS, config_record
 from manualqa.pipelines.summary import summarise
 from manualqa.pipelines.training_data import read_labels, training_set
 from manualqa.pipelines.training_manuals import manuals_to_train_on
+from manualqa.pipelines.training_run import calibrated, earlier_state, run_steps, starting_state
 from manualqa.schemas.errors import ManualQAError
-from manualqa.schemas.fingerprints import fingerprint
-from manualqa.schemas.models import PRESET_CALIBRATION, Retrieval, Trained, UraConfig
+from manualqa.schemas.models import Retrieval
 from manualqa.schemas.questions import Columns
 from manualqa.schemas.settings import Device, Precision
 from manualqa.schemas.training import (
     FULL_LEARNING_RATE,
     LORA_LEARNING_RATE,
     TEMPERATURE,
-    HeldOut,
     TrainingSettings,
     TrainSummary,
-    Validation,
 )
 from manualqa.store.output import Output
 from manualqa.store.records import write_json
-from manualqa.training.card import by_task, model_card
-from manualqa.training.checkpoints import STATE, Checkpoints, TrainingState
-from manualqa.training.examples import TrainingSet
+from manualqa.training.card import model_card
+from manualqa.training.checkpoints import STATE, Checkpoints
 from manualqa.training.plan import TrainingPlan, model_to_train, tasks_to_train
-from manualqa.workers.calls import Call, Job, Worker
 from manualqa.workers.cluster import Cluster
 
 
@@ -101,7 +94,7 @@ def train(
     output = Output(out, "train", (CARD, WEIGHTS, CONFIG))
     work = Output(output.beside("checkpoints", "give --out a prefix"), "train", (STATE,))
     checkpoints = Checkpoints(work.url)
-    earlier = _earlier_state(checkpoints, resume)
+    earlier = earlier_state(checkpoints, resume)
     labels = read_labels(data, Columns(question_column, id_column, manual_column))
     if store is None and not labels.is_dataset:
         raise ManualQAError("give --store, the store of the manuals that these questions are about")
@@ -113,15 +106,13 @@ def train(
         options = settle_for_torch(replace(cluster.start(None), engine="deepspeed", precision=precision))
         ranks, cpus_each = cluster.training_workers()
         plan = TrainingPlan(config, settings, options, ranks, len(examples.training), work.url)
-        state = _starting_state(plan, examples, earlier)
+        state = starting_state(plan, examples, earlier)
         resumed_from = state.step
-        state = _run(cluster, plan, examples, state, cpus_each, work)
+        state = run_steps(cluster, plan, examples, state, cpus_each, work)
 
         weights = checkpoints.folder.read(checkpoints.best_weights(state))
         location = f"{work.url}/{checkpoints.best_weights(state)}"
-        trained, held_out = _calibrated(
-            cluster, plan, examples, hashlib.sha256(weights).hexdigest(), location
-        )
+        trained, held_out = calibrated(cluster, plan, examples, hashlib.sha256(weights).hexdigest(), location)
         learnt, checked = len(examples.training) - examples.drills, len(examples.validation)
         summary: TrainSummary = {
             **summarise(snapshot, trained.name, options, [], cluster, started),
@@ -151,79 +142,3 @@ def train(
 
 def _listed(names: Sequence[str]) -> Sequence[str]:
     return [names] if isinstance(names, str) else names
-
-
-def _earlier_state(checkpoints: Checkpoints, resume: bool) -> TrainingState | None:
-    state = checkpoints.state()
-    if state is None or not state.step:
-        return None
-    if not state.finished and not resume:
-        raise ManualQAError(
-            f"{checkpoints.folder.url} holds an unfinished run, at step {state.step}; "
-            "pass --resume to go on with it, or delete that folder to start again"
-        )
-    return state if resume else None
-
-
-def _starting_state(plan: TrainingPlan, data: TrainingSet, earlier: TrainingState | None) -> TrainingState:
-    # A run may be made longer.
-    fixed = replace(plan.settings, epochs=None, max_steps=None, validate_every=None)
-    questions = [example._replace(teacher=()) for example in data.training + data.validation]
-    run = fingerprint(plan.model.to_json(), asdict(fixed), asdict(plan.options), plan.workers, questions)
-    if earlier and earlier.run != run:
-        raise ManualQAError(
-            f"{plan.checkpoints} is of a run with another model, data, setting, device or number of workers; "
-            "repeat that command, or delete the folder to start again"
-        )
-    return earlier or TrainingState(run)
-
-
-def _run(
-    cluster: Cluster,
-    plan: TrainingPlan,
-    data: TrainingSet,
-    state: TrainingState,
-    cpus_each: int,
-    work: Output,
-) -> TrainingState:
-    from manualqa.workers.trainer import run_training
-
-    if state.step >= plan.steps:
-        return state
-    fetch_model(plan.model, plan.options)
-    # An earlier run's shares go now, so that none can mix with this one's.
-    Checkpoints(plan.checkpoints).commit(state)
-    log.info("training on %d questions, validating on %d", len(data.training), len(data.validation))
-    with progress("training steps", plan.steps) as advance, cluster.lent("train"):
-        advance(state.step)
-
-        def report(validation: Validation | None) -> None:
-            advance(1)
-            if validation:
-                log.info(
-                    "step %d: validation loss %s", validation["step"], by_task(validation["validation_loss"])
-                )
-
-        run_training(plan, data, state, cpus_each, [] if is_remote(work.url) else [work.marker_url], report)
-    reached = Checkpoints(plan.checkpoints).state()
-    assert reached is not None
-    return reached
-
-
-def _calibrated(
-    cluster: Cluster, plan: TrainingPlan, data: TrainingSet, digest: str, location: str
-) -> tuple[UraConfig, HeldOut]:
-    start, settings = plan.model, plan.settings
-    tasks = tuple(dict.fromkeys((*(start.trained.tasks if start.trained else ()), *settings.tasks)))
-    trained = Trained(digest, tasks, settings.retrieval, PRESET_CALIBRATION, location)
-    model = replace(start, name=f"{start.name.partition('+')[0]}+{digest[:8]}", trained=trained)
-    judge = Worker("judge", "Judge", (model, cluster.start(model)), runs_model=True)
-    manuals = {example.manual: data.manuals[example.manual] for example in data.validation}
-
-    def job() -> Job[Any]:
-        return (
-            yield [Call(judge, "calibrate", (TrainingSet(manuals, [], data.validation, data.unanswerable),))]
-        )
-
-    [[(calibration, held_out)]] = cluster.run([job()])
-    return model.with_calibration(calibration), held_out
