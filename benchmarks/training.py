@@ -11,7 +11,7 @@ from pathlib import Path
 
 from timing import command, fresh, read_lines
 
-_SMALL = "--epochs 2 --lora-rank 32 --learning-rate 0.0015 --drills 4 --temperature 0.05 --workers 2"
+_SMALL = "--epochs 1 --lora-rank 32 --drills 3 --temperature 0.05"
 _REGIONS = (
     "--model ura-mini --tasks retrieval,contrast --epochs 1 --lora-rank 16 --temperature 0.05 --workers 2"
 )

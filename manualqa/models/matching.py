@@ -1,12 +1,15 @@
 """The inner step of late interaction: each question vector's best cosine in each run of stored signs."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-Signs, Counts, Vectors = NDArray[np.uint8], NDArray[np.intp], NDArray[np.float32]
+Signs = NDArray[np.uint8]
+Counts = NDArray[np.intp]
+Vectors = NDArray[np.float32]
 
 # Unpacked, this many rows stay in the processor's cache.
 _ROWS_AT_ONCE = 512
@@ -29,7 +32,7 @@ class Matcher(NamedTuple):
 
 def matcher_for(device: str) -> Matcher:
     if device == "cuda":
-        return Matcher(lambda *arguments: best_products_in_torch(*arguments, device), 64)
+        return Matcher(partial(best_products_in_torch, device=device), 64)
     return Matcher(best_products_in_numpy, 1)
 
 

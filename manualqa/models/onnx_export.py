@@ -55,4 +55,8 @@ def export(config: UraConfig, tasks: list[str], folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    export(UraConfig.from_json(json.loads(sys.argv[1]), sys.argv[2]), sys.argv[4:], Path(sys.argv[3]))
+    export(
+        UraConfig.from_json(json.loads(sys.argv[1])).with_weights_at(sys.argv[2]),
+        sys.argv[4:],
+        Path(sys.argv[3]),
+    )

@@ -32,14 +32,13 @@ def read_folder(location: Location) -> UraConfig:
         record = json.loads(read_file(f"{url}/{CONFIG}", MAX_CONFIG_BYTES))
         if record.pop("manualqa_model_format") != FOLDER_FORMAT:
             raise ManualQAError(f"{url} was written by a later release; upgrade manualqa")
-        TypeAdapter(UraConfig).validate_python(record)
-        config = UraConfig.from_json(record, f"{url}/{WEIGHTS}")
+        config = TypeAdapter(UraConfig).validate_python(record)
         # It becomes a file's name in a store.
         if not config.trained or not re.fullmatch("[0-9a-f]{64}", config.trained.weights):
             raise ValueError
     except (AttributeError, KeyError, TypeError, ValueError):
         raise ManualQAError(f"{url}/{CONFIG} is not as `manualqa train` writes it") from None
-    return config
+    return config.with_weights_at(f"{url}/{WEIGHTS}")
 
 
 def read_hub_folder(name: str) -> UraConfig:

@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
-from operator import attrgetter
 
 from manualqa.datasets.gold import gold_of
 from manualqa.datasets.records import read_pages
@@ -22,7 +20,7 @@ from manualqa.schemas.snapshots import Segment
 from manualqa.schemas.training import TrainingSettings
 from manualqa.store.segments import read_regions, seen_regions_file
 from manualqa.store.store import Store
-from manualqa.training.drills import drills_of
+from manualqa.training.drills import drill_examples
 from manualqa.training.examples import Example, TrainingManual, TrainingSet, examples_of
 from manualqa.training.order import split_examples
 from manualqa.workers.calls import Call, Job, Worker
@@ -74,7 +72,7 @@ def training_set(
     _check_enough(learnt, settings)
     if not held_out:
         learnt, held_out = split_examples(learnt, settings.validation_share, settings.seed)
-    drills = _examples(list(_drills(learnt, held_out, manuals, settings)), manuals)
+    drills = list(drill_examples(learnt, manuals, settings.drills, settings.seed, spared=held_out))
     learnt += drills
     if settings.teacher:
         learnt, held_out = _taught(cluster, learnt, manuals), _taught(cluster, held_out, manuals)
@@ -113,18 +111,6 @@ def _examples(rows: Sequence[Gold], manuals: Mapping[str, TrainingManual]) -> li
     for row in rows:
         by_manual[row.manual].append(row)
     return [example for name, own in by_manual.items() for example in examples_of(own, manuals[name])]
-
-
-def _drills(
-    learnt: Sequence[Example],
-    held_out: Sequence[Example],
-    manuals: Mapping[str, TrainingManual],
-    settings: TrainingSettings,
-) -> Iterator[Gold]:
-    by_manual = attrgetter("manual")
-    for name, own in groupby(sorted(learnt, key=by_manual) if settings.drills else (), key=by_manual):
-        barred = {page for example in held_out if example.manual == name for page in example.pages}
-        yield from drills_of(name, manuals[name], list(own), settings.drills, barred, settings.seed)
 
 
 def _check_enough(examples: Sequence[Example], settings: TrainingSettings) -> None:

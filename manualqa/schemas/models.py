@@ -90,6 +90,9 @@ class UraConfig:
     def calibration(self) -> Calibration:
         return self.trained.calibration if self.trained else PRESET_CALIBRATION
 
+    def with_weights_at(self, location: str) -> Self:
+        return replace(self, trained=self.trained and replace(self.trained, location=location))
+
     def with_calibration(self, calibration: Calibration) -> Self:
         assert self.trained is not None
         return replace(self, trained=replace(self.trained, calibration=calibration))
@@ -118,7 +121,7 @@ class UraConfig:
         return record
 
     @classmethod
-    def from_json(cls, record: dict[str, Any], weights_location: str = "") -> Self:
+    def from_json(cls, record: dict[str, Any]) -> Self:
         nested: dict[str, Any] = {
             key: Backbone(**record[key]) for key in ("encoder", "cross_encoder", "vision") if record.get(key)
         }
@@ -128,10 +131,6 @@ class UraConfig:
                 tuple(scalars["answerable"]), tuple(scalars["found"]), scalars["threshold"], scalars["scale"]
             )
             nested["trained"] = Trained(
-                trained["weights"],
-                tuple(trained["tasks"]),
-                trained["retrieval"],
-                calibration,
-                weights_location,
+                trained["weights"], tuple(trained["tasks"]), trained["retrieval"], calibration
             )
         return cls(**record | nested)

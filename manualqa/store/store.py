@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Self
 
@@ -93,10 +92,7 @@ class Store:
 
     def with_own_weights(self, model: UraConfig) -> UraConfig:
         """The same model, to be loaded from this store's copy of its weights."""
-        if model.trained is None:
-            return model
-        location = f"{self.url}/{weights_file(model.trained)}"
-        return replace(model, trained=replace(model.trained, location=location))
+        return model.with_weights_at(f"{self.url}/{weights_file(model.trained)}") if model.trained else model
 
     def commit(
         self, base: Snapshot | None, model: UraConfig, recipe: str, manuals: dict[str, Manual]

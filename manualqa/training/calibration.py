@@ -12,9 +12,10 @@ from manualqa.retrieval.query import Request
 from manualqa.retrieval.ranker import Ranker, Ranking
 from manualqa.schemas.models import Calibration
 from manualqa.schemas.training import HeldOut
+from manualqa.training.drills import drill_examples
 from manualqa.training.examples import Example, TrainingSet
 
-# The threshold withholds this share of the validation questions that have an answer.
+# The threshold withholds this share of the questions that have an answer.
 WITHHELD_SHARE = 0.02
 # How many questions without an answer are expected for each that has one.
 UNANSWERABLE_ODDS = 0.2
@@ -50,6 +51,9 @@ def score_scale(ranker: Ranker, examples: Sequence[Example]) -> float:
 
 def calibrate(ranker: Ranker, examples: Sequence[Example], data: TrainingSet) -> tuple[Calibration, HeldOut]:
     """A question counts as unanswerable, too, when it is asked of its manual without its own pages."""
+    given = len(examples)
+    # Generated questions use only the manual's words. A threshold set on them alone would refuse people's.
+    examples = [*examples, *drill_examples(examples, data.manuals, each=1, seed=0)]
     asked = _rankings(ranker, [Request(example.question, (example.manual,)) for example in examples])
     hopeless = [Request(question, (manual,)) for question, manual in data.unanswerable]
     for example in examples:
@@ -70,12 +74,13 @@ def calibrate(ranker: Ranker, examples: Sequence[Example], data: TrainingSet) ->
     )
     weights = [tuple(np.round(fit, 3).tolist()) for fit in fits]
 
+    own = sum(bool(ranking.hits) for ranking in asked[:given])
     unbounded = Calibration(weights[0], weights[1], 0.0)
     yes, no = (np.round([confidence(r, unbounded) for r in side], 3) for side in (answerable, unanswerable))
     threshold = float(np.quantile(yes, WITHHELD_SHARE, method="lower"))
     return Calibration(weights[0], weights[1], threshold, ranker.model.config.calibration.scale), {
-        "first_page_right": round(float(right.sum() / len(examples)), 4),
-        "withheld": round(float(np.mean(yes < threshold)), 4),
+        "first_page_right": round(float(right[:own].sum() / given), 4),
+        "withheld": round(float(np.mean(yes[:own] < threshold)), 4),
         "abstains": round(float(np.mean(no < threshold)), 4) if len(no) else None,
     }
 

@@ -3,14 +3,15 @@
 They teach a model to look for a question's words and to copy, which a few hundred questions cannot.
 """
 
-from collections.abc import Collection, Iterator, Sequence
-from itertools import cycle, islice
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import cycle, groupby, islice
+from operator import attrgetter
 from random import Random
 
 from manualqa.retrieval.words import FUNCTION_WORDS, sentences, words
 from manualqa.schemas.passages import Passage
 from manualqa.schemas.questions import Gold, GoldRegion, Question
-from manualqa.training.examples import Example, TrainingManual
+from manualqa.training.examples import Example, TrainingManual, examples_of
 
 WORDS_ASKED = range(2, 6)
 HEADING_SHARE = 0.4
@@ -28,10 +29,26 @@ _FRAMES = (
 )
 
 
+def drill_examples(
+    like: Sequence[Example],
+    manuals: Mapping[str, TrainingManual],
+    each: int,
+    seed: int,
+    spared: Sequence[Example] = (),
+) -> Iterator[Example]:
+    """`each` for every example, from its own manual, but from no page that a `spared` example is on."""
+    by_manual = attrgetter("manual")
+    for name, own in groupby(sorted(like, key=by_manual) if each else (), key=by_manual):
+        barred = {page for example in spared if example.manual == name for page in example.pages}
+        yield from examples_of(
+            list(drills_of(name, manuals[name], list(own), each, barred, seed)), manuals[name]
+        )
+
+
 def drills_of(
     name: str, manual: TrainingManual, like: Sequence[Example], each: int, barred: Collection[int], seed: int
 ) -> Iterator[Gold]:
-    """`each` for every example, from passages in the examples' languages that are not on `barred` pages."""
+    """From passages in the examples' languages."""
 
     def language(passage: Passage) -> str:
         return manual.regions[passage.regions[0]].language

@@ -7,6 +7,7 @@ from typing import Any
 import ray
 from ray.util.scheduling_strategies import PlacementGroupSchedulingStrategy
 
+from manualqa.infra.progress import log
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.settings import RuntimeOptions
 
@@ -34,6 +35,7 @@ class WriterGroup:
 
     def writer(self, pinned: str) -> RemoteWriter:
         if not self._actors:
+            log.info("waiting for the writer to load on its %d ranks", self._group.bundle_count)
             size, kind = self._group.bundle_count, ray.remote(_Rank)
             for rank in range(size):
                 where = PlacementGroupSchedulingStrategy(self._group, rank)

@@ -4,7 +4,7 @@ import pytest
 
 from manualqa import ManualQAError
 from manualqa.infra.storage import open_folder
-from manualqa.models.presets import find_preset
+from manualqa.models.presets import find_model
 from manualqa.retrieval.scope import Scopes
 from manualqa.schemas.snapshots import Manual, Segment, Snapshot
 from manualqa.store.output import OUTPUT_MARKER
@@ -36,7 +36,7 @@ def test_exclude_matches_folders_and_names(tmp_path, pattern, left):
 
 def scopes_of(names):
     segment = Segment("", "", 1, 0, 0, 0, "", "", ())
-    return Scopes(Snapshot(1, "", find_preset("mini"), "", {n: Manual(n, "", segment) for n in names}))
+    return Scopes(Snapshot(1, "", find_model("mini"), "", {n: Manual(n, "", segment) for n in names}))
 
 
 @pytest.mark.parametrize(
