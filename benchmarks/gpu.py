@@ -36,7 +36,7 @@ from manualqa.workers.encoder import Encoder
 from manualqa.workers.messages import Admitted
 
 EXACT = RuntimeOptions("cpu", "torch", "fp32")
-PAGES_PER_CALL, QUESTIONS_PER_CALL = 48, 1024
+PAGES_PER_CALL, QUESTIONS_PER_CALL = 48, 256
 SECONDS_TIMED = 2.0
 FLOORS = {"mean cosine": 0.999, "same first page": 0.93}
 

@@ -22,7 +22,9 @@ from manualqa.workers.calls import Job, Worker
 from manualqa.workers.cluster import Cluster
 from manualqa.workers.messages import Journaled
 
-QUESTIONS_PER_BATCH = {"cpu": 24, "cuda": 1024}
+QUESTIONS_PER_BATCH = {"cpu": 24, "cuda": 256}
+# A GPU decodes one token for all of them in hardly more time than for a few.
+QUESTIONS_PER_GPU_DECODER_BATCH = 1024
 FAILURES_LOGGED = 20
 
 MakeJob = Callable[[Worker, dict[str, Request]], Job[Journaled]]
@@ -96,7 +98,9 @@ class Batch:
             journal.add_part(journaled.part)
             self.runtime = journaled.runtime
 
-        count = math.ceil(len(wanted) / QUESTIONS_PER_BATCH[options.device])
+        decodes_on_gpu = options.device == "cuda" and self.snapshot.model.writer == "decoder"
+        most = QUESTIONS_PER_GPU_DECODER_BATCH if decodes_on_gpu else QUESTIONS_PER_BATCH[options.device]
+        count = math.ceil(len(wanted) / most)
         # As many batches for each worker, so that none is left to finish alone.
         size = math.ceil(len(wanted) / (count + -count % cluster.model_workers))
         batches = [wanted[start : start + size] for start in range(0, len(wanted), size)]

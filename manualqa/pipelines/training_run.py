@@ -9,10 +9,7 @@ from manualqa.models.runtimes import fetch_model
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.fingerprints import fingerprint
 from manualqa.schemas.models import PRESET_CALIBRATION, Trained, UraConfig
-from manualqa.schemas.training import (
-    HeldOut,
-    Validation,
-)
+from manualqa.schemas.training import HeldOut, Validation
 from manualqa.store.output import Output
 from manualqa.training.card import by_task
 from manualqa.training.checkpoints import Checkpoints, TrainingState
@@ -88,11 +85,10 @@ def calibrated(
     model = replace(start, name=f"{start.name.partition('+')[0]}+{digest[:8]}", trained=trained)
     judge = Worker("judge", "Judge", (model, cluster.start(model)), runs_model=True)
     manuals = {example.manual: data.manuals[example.manual] for example in data.validation}
+    validation = TrainingSet(manuals, [], data.validation, data.unanswerable)
 
     def job() -> Job[Any]:
-        return (
-            yield [Call(judge, "calibrate", (TrainingSet(manuals, [], data.validation, data.unanswerable),))]
-        )
+        return (yield [Call(judge, "calibrate", (validation,))])
 
     [[(calibration, held_out)]] = cluster.run([job()])
     return model.with_calibration(calibration), held_out

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from manualqa.models.matching import Matcher
 from manualqa.retrieval.codec import pooled_rows
@@ -17,7 +16,8 @@ from manualqa.store.segments import read_vectors
 from manualqa.store.store import Store
 
 MANUALS_SEARCHED = 4
-MANUALS_PER_SHELF = 128
+# How many are matched in one call.
+MANUALS_PER_SHELF = 64
 # Evidence of this much singles a product out, and then rivals need this share of the best's to stay.
 NAMED_EVIDENCE, RIVAL_SHARE = 0.9, 0.8
 # What a unit of weaker evidence is worth, on the scale of a cosine.
@@ -28,14 +28,6 @@ class Route(NamedTuple):
     question: str
     # Manuals to search, each with a bonus for its passages.
     manuals: dict[str, float]
-
-
-class _Shelf(NamedTuple):
-    """Manuals that are matched in one call."""
-
-    names: list[str]
-    signs: NDArray[np.uint8]
-    passages: NDArray[np.intp]
 
 
 class Catalogue:
@@ -50,28 +42,19 @@ class Catalogue:
             if len(table):
                 by_manual[name] = np.packbits(pooled_rows(table["pooled"]) > 0, axis=1)
                 manuals_using.update(pc.unique(pc.list_flatten(table["terms"])).to_pylist())
-        self._shelves = [
-            _Shelf(
-                names,
-                np.concatenate([by_manual[n] for n in names]),
-                np.array([len(by_manual[n]) for n in names]),
-            )
-            for names in (
-                list(by_manual)[i : i + MANUALS_PER_SHELF]
-                for i in range(0, len(by_manual), MANUALS_PER_SHELF)
-            )
-        ]
+        self._names, signs = list(by_manual), list(by_manual.values())
+        shelves = (signs[i : i + MANUALS_PER_SHELF] for i in range(0, len(signs), MANUALS_PER_SHELF))
+        self._shelves = [(np.concatenate(shelf), np.array(list(map(len, shelf)))) for shelf in shelves]
         self._products = Products({name: segment.cover for name, segment in segments.items()}, manuals_using)
 
     def route(self, queries: Sequence[Query]) -> list[Route]:
         pooled = np.stack([query.pooled for query in queries])
-        fits: list[dict[str, float]] = [{} for _ in queries]
-        for names, signs, counts in self._shelves:
-            for own, row in zip(
-                fits, self._matcher.best_cosines(signs, counts, pooled).T.tolist(), strict=True
-            ):
-                own.update(zip(names, row, strict=True))
-        return [self._route(query.text, own) for query, own in zip(queries, fits, strict=True)]
+        by_shelf = [self._matcher.best_cosines(signs, counts, pooled) for signs, counts in self._shelves]
+        fits = np.concatenate(by_shelf or [np.empty((0, len(queries)))]).T
+        return [
+            self._route(query.text, dict(zip(self._names, row.tolist(), strict=True)))
+            for query, row in zip(queries, fits, strict=True)
+        ]
 
     def _route(self, question: str, fits: dict[str, float]) -> Route:
         evidence = self._products.evidence(question)

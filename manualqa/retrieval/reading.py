@@ -1,7 +1,7 @@
 """What a decoder reads, once a passage has been found."""
 
 from collections.abc import Callable, Mapping
-from itertools import count, islice, takewhile
+from itertools import count, takewhile
 
 from manualqa.models.tokens import Part
 from manualqa.schemas.models import UraConfig
@@ -14,30 +14,32 @@ MAX_REGIONS = 48
 
 def parts_to_read(regions: Mapping[int, Region], passage: Passage, model: UraConfig) -> dict[int, Part]:
     """By region number: the passage's page, or else its section from the passage on."""
-    first = passage.regions[0]
-    opener = regions[first]
-
-    def run(start: int, step: int, goes_on: Callable[[Region], bool]) -> list[int]:
-        numbers = takewhile(lambda number: number in regions and goes_on(regions[number]), count(start, step))
-        return sorted(islice(numbers, None if model.reads_pages else MAX_REGIONS))
-
+    opener = regions[passage.regions[0]]
     if model.reads_pages:
-        chosen = [
-            n for way in ((first - 1, -1), (first, 1)) for n in run(*way, lambda r: r.page == opener.page)
-        ]
+        before, after = _around(regions, passage.regions[0], lambda region: region.page == opener.page)
     else:
-        before, after = (
-            run(*way, lambda r: r.section == opener.section) for way in ((first - 1, -1), (first, 1))
-        )
-        # Of what comes earlier: the heading, the page's figures, and the start of a procedure or list.
-        chosen = [
-            number
-            for number in before
-            if regions[number].role == Role.HEADING
-            or (regions[number].role == Role.FIGURE and regions[number].page == opener.page)
-            or (regions[number].unit == opener.unit and opener.role != Role.ROW)
-        ]
-        chosen = list(dict.fromkeys([*chosen, *after, *passage.regions]))
-    return {
-        number: Part(regions[number].text, regions[number].label, regions[number].look) for number in chosen
-    }
+        before, after = _around(regions, passage.regions[0], lambda region: region.section == opener.section)
+        before = [number for number in before[-MAX_REGIONS:] if _introduces(regions[number], opener)]
+        after = after[:MAX_REGIONS]
+    chosen = {number: regions[number] for number in (*before, *after, *passage.regions)}
+    return {number: Part(region.text, region.label, region.look) for number, region in chosen.items()}
+
+
+def _around(
+    regions: Mapping[int, Region], first: int, belongs: Callable[[Region], bool]
+) -> tuple[list[int], list[int]]:
+    """The unbroken runs of regions that belong, up to `first` and from it on."""
+
+    def goes_on(number: int) -> bool:
+        return number in regions and belongs(regions[number])
+
+    return sorted(takewhile(goes_on, count(first - 1, -1))), list(takewhile(goes_on, count(first)))
+
+
+def _introduces(earlier: Region, opener: Region) -> bool:
+    """The heading, a figure on the page, or the start of the procedure or list."""
+    return (
+        earlier.role == Role.HEADING
+        or (earlier.role == Role.FIGURE and earlier.page == opener.page)
+        or (earlier.unit == opener.unit and opener.role != Role.ROW)
+    )

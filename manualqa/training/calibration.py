@@ -15,8 +15,8 @@ from manualqa.schemas.training import HeldOut
 from manualqa.training.drills import drill_examples
 from manualqa.training.examples import Example, TrainingSet
 
-# The threshold withholds this share of the questions that have an answer.
-WITHHELD_SHARE = 0.02
+# The threshold withholds at most these shares of the given questions, and of those along with the drills.
+WITHHELD_OF_GIVEN, WITHHELD_OF_ALL = 0.05, 0.15
 # How many questions without an answer are expected for each that has one.
 UNANSWERABLE_ODDS = 0.2
 # Keeps the weights finite when a few questions can be told apart perfectly.
@@ -77,7 +77,10 @@ def calibrate(ranker: Ranker, examples: Sequence[Example], data: TrainingSet) ->
     own = sum(bool(ranking.hits) for ranking in asked[:given])
     unbounded = Calibration(weights[0], weights[1], 0.0)
     yes, no = (np.round([confidence(r, unbounded) for r in side], 3) for side in (answerable, unanswerable))
-    threshold = float(np.quantile(yes, WITHHELD_SHARE, method="lower"))
+    threshold = min(
+        float(np.quantile(some, share, method="lower"))
+        for some, share in ((yes[:own], WITHHELD_OF_GIVEN), (yes, WITHHELD_OF_ALL))
+    )
     return Calibration(weights[0], weights[1], threshold, ranker.model.config.calibration.scale), {
         "first_page_right": round(float(right[:own].sum() / given), 4),
         "withheld": round(float(np.mean(yes[:own] < threshold)), 4),

@@ -35,7 +35,12 @@ class Checker:
         return shortlist(drafts, index.regions, index.segment.pages, self._settings, self._embed)
 
     def check(
-        self, manual: str, drafts: list[Draft], shard: int, shards: int, remote_writer: Completer | None
+        self,
+        manual: str,
+        drafts: list[Draft],
+        shard: int,
+        shards: int,
+        remote_writer: Completer | None = None,
     ) -> list[Entry]:
         def entries(of: Sequence[Draft]) -> list[Entry]:
             return entries_of(of, manual, self._ranker, self._settings.runs("check")) if of else []

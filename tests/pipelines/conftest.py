@@ -17,8 +17,10 @@ def warm_actors(example_store):
     """
     with Cluster() as cluster, pytest.MonkeyPatch.context() as patches:
 
-        def lend(**compute):
-            assert not compute, "these actors are made with the default options"
+        def lend(writer=None, writer_gpus=1, **compute):
+            assert (writer, writer_gpus, compute) == (None, 1, {}), (
+                "these actors are made with the default options"
+            )
             cluster._shared_paths.clear()
             return nullcontext(cluster)
 
