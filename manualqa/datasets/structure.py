@@ -1,6 +1,7 @@
 """Annotated boxes as regions: in reading order, under their titles, tied to the figures that hold them."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from manualqa.datasets.records import Annotation
 from manualqa.layout.drafts import Block, Table
@@ -33,7 +34,7 @@ def regions_of(pages: Sequence[Sequence[Annotation]]) -> list[Region]:
 
 
 def _nests(annotations: Sequence[Annotation]) -> Iterator[list[Annotation]]:
-    """Each outermost box, followed by those inside it line by line."""
+    """Each outermost box, followed by those inside it: a table's line by line."""
     nests: list[list[Annotation]] = []
     for annotation in sorted(annotations, key=lambda annotation: -area(annotation.bbox)):
         holders = (n for n in nests if n[0].label not in _ROLES and holds_centre(n[0].bbox, annotation.bbox))
@@ -46,7 +47,7 @@ def _nests(annotations: Sequence[Annotation]) -> Iterator[list[Annotation]]:
     nest_of = {id(block): nest for block, nest in zip(blocks, nests, strict=True)}
     for block in in_reading_order(blocks):
         outer, *inner = nest_of[id(block)]
-        yield [outer, *_by_lines(inner)]
+        yield [outer, *(_by_lines(inner) if outer.label == Label.TABLE else chain(*_nests(inner)))]
 
 
 def _by_lines(annotations: list[Annotation]) -> list[Annotation]:

@@ -17,7 +17,7 @@ from manualqa.models.ura import Ura
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.settings import RuntimeOptions
 
-BATCH_TOKENS = {"cpu": 2048, "cuda": 32768}
+BATCH_TOKENS = {"cpu": 2048, "cuda": 65536}
 # Decoding reads every weight for each token, so it gains from more rows than encoding does.
 CPU_READING_BATCH_TOKENS = 16384
 # With ura-base, a batch then takes about a quarter of the GPU's memory.

@@ -100,3 +100,10 @@ def test_regions_come_in_reading_order_with_a_tables_words_after_it():
     assert [region.text for region in regions] == ["Care", "", "a", "b", "c", "d", "left", "right", "end"]
     assert [region.figures for region in regions] == [(), (), (1,), (1,), (1,), (1,), (), (), ()]
     assert {region.headings for region in regions} == {("Care",)}
+
+
+def test_a_tall_picture_does_not_shuffle_the_steps_beside_it():
+    steps = [Annotation(Label.TEXT, (30 - 9 * i, 20 + 40 * i, 200, 50 + 40 * i), str(i)) for i in range(3)]
+    frame, picture = (0, 0, 400, 400), Annotation(Label.PRODUCT_IMAGE, (250, 10, 390, 390), "")
+    regions = regions_of([[picture, *steps, Annotation(Label.ILLUSTRATION, frame, "")]])
+    assert [region.text for region in regions] == ["", "0", "1", "2", ""]
