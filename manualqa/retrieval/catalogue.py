@@ -50,7 +50,7 @@ class Catalogue:
     def route(self, queries: Sequence[Query]) -> list[Route]:
         pooled = np.stack([query.pooled for query in queries])
         by_shelf = [self._matcher.best_cosines(signs, counts, pooled) for signs, counts in self._shelves]
-        fits = np.concatenate(by_shelf or [np.empty((0, len(queries)))]).T
+        fits = np.concatenate(by_shelf or [np.empty((0, len(queries)), np.float32)]).T
         return [
             self._route(query.text, dict(zip(self._names, row.tolist(), strict=True)))
             for query, row in zip(queries, fits, strict=True)
