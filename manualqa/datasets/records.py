@@ -1,6 +1,7 @@
 """The lines of `data/{train,val,test}.jsonl`, one page each, grouped into manuals."""
 
 import json
+import math
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -109,6 +110,8 @@ def _annotation(box: dict[str, Any], place: str) -> Annotation:
     if label is None:
         raise ManualQAError(f"{place}: the region class {box['structure']!r} is unknown")
     x, y, width, height = (float(box["shape"][key]) for key in ("x", "y", "width", "height"))
+    if not math.isfinite(x + y + width + height):
+        raise ValueError("a region's shape is not finite")
     # A box that was drawn from its far corner has a negative size.
     (x0, x1), (y0, y1) = sorted((x, x + width)), sorted((y, y + height))
     words = " ".join(str(word["word"]) for word in box.get("ocr_info") or ())

@@ -107,3 +107,9 @@ def test_a_tall_picture_does_not_shuffle_the_steps_beside_it():
     frame, picture = (0, 0, 400, 400), Annotation(Label.PRODUCT_IMAGE, (250, 10, 390, 390), "")
     regions = regions_of([[picture, *steps, Annotation(Label.ILLUSTRATION, frame, "")]])
     assert [region.text for region in regions] == ["", "0", "1", "2", ""]
+
+
+def test_a_box_that_is_no_number_is_named(pm209):
+    add_page(pm209, "test", "images/dora/images/1.jpg", [box("Text", 0, float("nan"), 9, 9, "a")], [])
+    with pytest.raises(ManualQAError, match=r"line 5 .* not finite"):
+        load_gold(pm209, Columns())
