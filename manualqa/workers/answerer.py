@@ -23,7 +23,10 @@ class Answerer:
         self._ranker = Ranker(store, snapshot, load_model(snapshot.model, options))
 
     def answer(
-        self, requests: Mapping[str, Request], settings: AnswerSettings, remote_writer: Completer | None
+        self,
+        requests: Mapping[str, Request],
+        settings: AnswerSettings,
+        remote_writer: Completer | None = None,
     ) -> tuple[dict[str, Finding], RuntimeOptions]:
         findings = Reader(self._ranker, settings, remote_writer).answer(list(requests.values()))
         return dict(zip(requests, findings, strict=True)), self._ranker.model.options
