@@ -18,10 +18,10 @@ from unittest import mock
 import onnxruntime
 
 from manualqa.layout.crops import PageRenderer
-from manualqa.layout.language import question_language
 from manualqa.layout.manual import assemble
 from manualqa.layout.page import read_page
 from manualqa.layout.pdf import open_pdf, read_outline
+from manualqa.text.detection import question_language
 
 SAMPLE_STEP = 20
 

@@ -19,9 +19,9 @@ import transformers
 from manualqa.models.hub import backbone_file, backbone_folder
 from manualqa.models.presets import PRESETS
 from manualqa.models.pretrained import load_pretrained
-from manualqa.models.runtimes import settle
-from manualqa.models.tokens import TokenSequence
-from manualqa.models.torch_runtime import TorchRuntime
+from manualqa.models.runtimes.choice import settle
+from manualqa.models.runtimes.torch_runtime import TorchRuntime
+from manualqa.models.ura.tokens import TokenSequence
 from manualqa.schemas.models import Backbone, UraConfig
 from manualqa.schemas.settings import RuntimeOptions
 

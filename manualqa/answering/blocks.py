@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
-from manualqa.layout.sentences import count_words, ends_with_colon
+from manualqa.layout.sentences import ends_with_colon
 from manualqa.schemas.regions import Region, Role
+from manualqa.text.scripts import count_words
 
 # A longer list, legend or note is taken apart, and a longer procedure loses the remarks between its steps.
 WHOLE_UNIT_WORDS = 70

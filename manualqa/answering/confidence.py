@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from manualqa.retrieval.measures import lacks_asked_measure
+from manualqa.answering.measures import lacks_asked_measure
 from manualqa.retrieval.ranker import Ranking
 from manualqa.schemas.models import Calibration
 

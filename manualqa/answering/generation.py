@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
+from manualqa.answering.decoder_input import parts_to_read
 from manualqa.models.model import Model
 from manualqa.retrieval.ranker import Ranking
-from manualqa.retrieval.reading import parts_to_read
 from manualqa.retrieval.regions import region_hit
 from manualqa.schemas.answers import RegionHit
 

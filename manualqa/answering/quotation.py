@@ -4,10 +4,10 @@ import re
 
 from manualqa.answering.blocks import UNQUOTED
 from manualqa.answering.selection import Selection
-from manualqa.layout.sentences import count_words
 from manualqa.retrieval.query import Query
-from manualqa.retrieval.words import sentences, terms
 from manualqa.schemas.regions import Region, Role
+from manualqa.text.scripts import count_words
+from manualqa.text.words import sentences, terms
 
 # A longer paragraph is cut down to the sentences around its best one.
 LONG_PARAGRAPH_WORDS = 90

@@ -24,7 +24,7 @@ class Completer(Protocol):
 def writer_of(pinned: str, options: RuntimeOptions, remote: Completer | None) -> Completer:
     if remote:
         return remote
-    from manualqa.models.writer import load_writer
+    from manualqa.models.llm.local import load_writer
 
     return load_writer(pinned, options)
 

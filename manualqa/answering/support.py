@@ -2,7 +2,7 @@
 
 import re
 
-from manualqa.retrieval.words import sentences, terms, words
+from manualqa.text.words import sentences, terms, words
 
 # A rewrite may bring this share of words of its own to a sentence, for its grammar.
 MAX_NEW_SHARE = 0.25

@@ -4,19 +4,19 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from manualqa.layout.drafts import Figure, PageDraft, Paragraph
-from manualqa.layout.language import text_languages
 from manualqa.layout.pdf import Bookmark
 from manualqa.layout.sentences import without_icons
 from manualqa.layout.structure.contents import mark_contents
 from manualqa.layout.structure.entries import Entry
 from manualqa.layout.structure.figure_links import figure_label, link_figures
 from manualqa.layout.structure.furniture import without_furniture
-from manualqa.layout.structure.headings import assign_headings, body_style
+from manualqa.layout.structure.headings.detection import assign_headings, body_style
 from manualqa.layout.structure.hyphens import resolve_hyphens
 from manualqa.layout.structure.roles import extend_notes, opening_role
 from manualqa.layout.structure.table_rows import Heads, table_entries
 from manualqa.layout.structure.units import assign_units
 from manualqa.schemas.regions import Label, Region, Role
+from manualqa.text.detection import text_languages
 
 
 def assemble(drafts: Sequence[PageDraft], outline: Sequence[Bookmark]) -> list[Region]:

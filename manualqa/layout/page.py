@@ -10,15 +10,15 @@ from manualqa.layout.drafts import PageDraft
 from manualqa.layout.pdf import opened_page
 from manualqa.layout.segment.artwork import sort_marks
 from manualqa.layout.segment.callouts import attach_callouts
-from manualqa.layout.segment.edges import find_edges
 from manualqa.layout.segment.figures import find_pictures
 from manualqa.layout.segment.icons import place_icons
 from manualqa.layout.segment.joining import join_fragments, join_running_text
 from manualqa.layout.segment.paragraphs import gather_paragraphs
 from manualqa.layout.segment.reading_order import in_reading_order
-from manualqa.layout.segment.ruled_tables import find_ruled_tables
 from manualqa.layout.segment.step_numbers import attach_step_numbers
-from manualqa.layout.segment.unruled_tables import find_unruled_tables
+from manualqa.layout.segment.tables.edges import find_edges
+from manualqa.layout.segment.tables.ruled import find_ruled_tables
+from manualqa.layout.segment.tables.unruled import find_unruled_tables
 from manualqa.layout.source.content import read_content
 from manualqa.layout.source.lines import body_size
 

@@ -3,14 +3,12 @@
 import re
 
 from manualqa.layout.drafts import BREAK_HYPHEN, ICON
+from manualqa.text.scripts import UNSPACED
 
-# Scripts that put no spaces between words: Thai, kana, Han and their punctuation.
-_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _SENTENCE_END = re.compile(r"[.!?。！？।؟][\"'”’»)\]）]*$")
 _OPEN_END = re.compile(rf"(?:[,、，{BREAK_HYPHEN}]|[^\W\d_]-|\b(?:the|an?|of|to|and|or|with))$")
 _PADDED_ICON = re.compile(rf"([(\[]) (?={re.escape(ICON)})|(?<={re.escape(ICON)}) ([)\].,;:])")
 _HYPHEN_END = re.compile(rf"[^\W\d_][-‐{BREAK_HYPHEN}]$")
-UNSPACED_CHARACTERS_PER_WORD = 2
 
 
 def ends_sentence(text: str) -> bool:
@@ -26,11 +24,6 @@ def runs_on(before: str, after: str) -> bool:
     if ends_sentence(before) or ends_with_colon(before):
         return False
     return after[:1].islower() or bool(_OPEN_END.search(before[-6:]))
-
-
-def count_words(text: str) -> int:
-    unspaced = 0 if text.isascii() else len(_UNSPACED.findall(text))
-    return len(text.split()) + unspaced // UNSPACED_CHARACTERS_PER_WORD
 
 
 def has_letters(text: str) -> bool:
@@ -52,7 +45,7 @@ def join_lines(lines: list[str]) -> str:
         if _HYPHEN_END.search(text[-2:]):
             broken = line[0].islower() or (line[:2].isupper() and text[-3:-1].isupper())
             text = text[:-1] + (BREAK_HYPHEN if broken or text[-1] == BREAK_HYPHEN else "-") + line
-        elif _UNSPACED.match(text[-1]) and _UNSPACED.match(line[0]):
+        elif UNSPACED.match(text[-1]) and UNSPACED.match(line[0]):
             text += line
         else:
             text += " " + line

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from manualqa.models.matching import matcher_for
-from manualqa.models.runtimes import load_runtime, settle
-from manualqa.models.tokens import Part, TokenSequence, UraTokenizer
+from manualqa.models.runtimes.choice import load_runtime, settle
+from manualqa.models.ura.tokens import Part, TokenSequence, UraTokenizer
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.settings import RuntimeOptions
 

@@ -12,17 +12,17 @@ from manualqa.pipelines.batch import Batch
 from manualqa.pipelines.model_choice import answer_settings, open_snapshot
 from manualqa.pipelines.question_file import load_questions
 from manualqa.pipelines.summary import summarise
+from manualqa.results.journal import Journal, scratch_database
+from manualqa.results.output import Output
+from manualqa.results.records import write_json
 from manualqa.retrieval.query import Request
 from manualqa.schemas.questions import Columns, Question
 from manualqa.schemas.settings import AnswerSettings, Compute
 from manualqa.schemas.snapshots import Snapshot
 from manualqa.schemas.summaries import AnswerSummary
-from manualqa.store.journal import Journal, scratch_database
-from manualqa.store.output import Output
-from manualqa.store.records import write_json
 from manualqa.store.store import Store
-from manualqa.workers.calls import Call, Job, Worker
-from manualqa.workers.cluster import Cluster
+from manualqa.workers.engine.calls import Call, Job, Worker
+from manualqa.workers.engine.cluster import Cluster
 from manualqa.workers.messages import Journaled
 
 

@@ -8,20 +8,20 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from manualqa.answering.changes import changes, remember
 from manualqa.answering.records import answer_record
 from manualqa.infra.folder import Folder, Location
 from manualqa.infra.storage import is_remote, open_folder
 from manualqa.pipelines.batch import Row
 from manualqa.report.html import render_report
+from manualqa.results.changes import changes, remember
+from manualqa.results.journal import Journal
+from manualqa.results.output import Output, open_text
+from manualqa.results.records import json_line, read_answers, write_records
 from manualqa.schemas import tables
 from manualqa.schemas.answers import Answer
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.report import PageImage
 from manualqa.schemas.snapshots import Snapshot
-from manualqa.store.journal import Journal
-from manualqa.store.output import Output, open_text
-from manualqa.store.records import json_line, read_answers, write_records
 
 # In the order of publishing. answers.jsonl is the next run's baseline, so the changes go out before it.
 ANSWER_FILES = "changes.jsonl", "report.html", "answers.parquet", "answers.jsonl", "run.json"

@@ -1,6 +1,5 @@
 """`manualqa ask`: one answer, in this process."""
 
-from manualqa.answering.pictures import draw_pictures
 from manualqa.answering.reader import Reader
 from manualqa.answering.records import answer_record
 from manualqa.infra.cache import cache_folder
@@ -9,9 +8,10 @@ from manualqa.infra.storage import open_folder
 from manualqa.models.model import load_model
 from manualqa.pipelines.model_choice import answer_settings, open_snapshot
 from manualqa.questions.reading import question_error
+from manualqa.results.pictures import draw_pictures
 from manualqa.retrieval.query import Request
 from manualqa.retrieval.ranker import Ranker
-from manualqa.retrieval.scope import Scopes
+from manualqa.retrieval.routing.scope import Scopes
 from manualqa.schemas.answers import Answer
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.questions import Question

@@ -7,19 +7,19 @@ from typing import Any, NamedTuple
 
 from manualqa.infra.progress import log
 from manualqa.pipelines.isolation import isolate_failures
+from manualqa.results.journal import Journal
+from manualqa.results.output import Output
 from manualqa.retrieval.query import Request
-from manualqa.retrieval.scope import Scope, Scopes
+from manualqa.retrieval.routing.scope import Scope, Scopes
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.fingerprints import fingerprint
 from manualqa.schemas.questions import Question
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.schemas.snapshots import Snapshot
 from manualqa.schemas.summaries import Failure
-from manualqa.store.journal import Journal
-from manualqa.store.output import Output
 from manualqa.store.store import MARKER, Store
-from manualqa.workers.calls import Job, Worker
-from manualqa.workers.cluster import Cluster
+from manualqa.workers.engine.calls import Job, Worker
+from manualqa.workers.engine.cluster import Cluster
 from manualqa.workers.messages import Journaled
 
 QUESTIONS_PER_BATCH = {"cpu": 24, "cuda": 256}

@@ -17,14 +17,14 @@ from manualqa.pipelines.answer_files import ANSWER_FILES, answers_in, check_base
 from manualqa.pipelines.model_choice import answer_settings, open_snapshot
 from manualqa.pipelines.question_file import load_gold, refuse_shrinking
 from manualqa.pipelines.search import SEARCH_FILES, write_results
+from manualqa.results.output import Output
+from manualqa.results.records import write_json
 from manualqa.schemas.questions import Columns, Gold
 from manualqa.schemas.settings import AnswerSettings, Compute
 from manualqa.schemas.snapshots import Snapshot
 from manualqa.schemas.summaries import EvaluationSummary, Failure
-from manualqa.store.output import Output
-from manualqa.store.records import write_json
 from manualqa.store.store import Store
-from manualqa.workers.cluster import Cluster
+from manualqa.workers.engine.cluster import Cluster
 
 
 def evaluate(

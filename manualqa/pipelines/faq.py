@@ -11,7 +11,7 @@ from typing import Unpack
 from manualqa.infra.folder import Location
 from manualqa.infra.progress import log
 from manualqa.infra.storage import read_file
-from manualqa.models.writer_files import pin_writer
+from manualqa.models.llm.files import pin_writer
 from manualqa.pipelines.answer_files import ANSWER_FILES, AnswerFiles, check_baseline
 from manualqa.pipelines.batch import Row
 from manualqa.pipelines.faq_book import Book
@@ -19,18 +19,18 @@ from manualqa.pipelines.model_choice import open_snapshot
 from manualqa.pipelines.question_file import FAQ_QUESTIONS
 from manualqa.pipelines.summary import summarise
 from manualqa.question_writing.context import read_glossary
-from manualqa.question_writing.english import require_model
+from manualqa.question_writing.english.parser import require_model
 from manualqa.question_writing.exports import SPREADSHEET_COLUMNS, gold_row, spreadsheet_row
-from manualqa.retrieval.scope import Scopes
+from manualqa.results.journal import Journal, scratch_database
+from manualqa.results.output import Output, open_text
+from manualqa.results.records import json_line, write_json
+from manualqa.retrieval.routing.scope import Scopes
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.faq import FaqSettings, FaqSummary
 from manualqa.schemas.questions import Question
 from manualqa.schemas.settings import Compute
 from manualqa.schemas.summaries import Failure
-from manualqa.store.journal import Journal, scratch_database
-from manualqa.store.output import Output, open_text
-from manualqa.store.records import json_line, write_json
-from manualqa.workers.cluster import Cluster
+from manualqa.workers.engine.cluster import Cluster
 
 FAQ_FILES = FAQ_QUESTIONS, "faq.csv", *ANSWER_FILES
 MAX_GLOSSARY_BYTES = 1_000_000

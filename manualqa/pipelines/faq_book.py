@@ -9,15 +9,15 @@ from manualqa.answering.reader import ANSWER_VERSION
 from manualqa.infra.storage import open_folder
 from manualqa.pipelines.isolation import isolate_failures
 from manualqa.question_writing.exports import Item, items_of
+from manualqa.results.journal import Journal
+from manualqa.results.output import Output
 from manualqa.schemas.faq import FaqSettings
 from manualqa.schemas.fingerprints import fingerprint
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.schemas.snapshots import Snapshot
-from manualqa.store.journal import Journal
-from manualqa.store.output import Output
 from manualqa.store.store import MARKER, Store
-from manualqa.workers.calls import Call, Job, Worker
-from manualqa.workers.cluster import Cluster
+from manualqa.workers.engine.calls import Call, Job, Worker
+from manualqa.workers.engine.cluster import Cluster
 
 # Raise it when the same store and settings would give other questions.
 FAQ_VERSION = 1

@@ -1,9 +1,9 @@
 """`manualqa fetch`: the one step that needs the network."""
 
 from manualqa.infra.folder import Location
+from manualqa.models.llm.files import pin_writer, writer_folder
 from manualqa.models.presets import DEFAULT_PRESET, find_model
-from manualqa.models.runtimes import fetch_model, settle
-from manualqa.models.writer_files import pin_writer, writer_folder
+from manualqa.models.runtimes.choice import fetch_model, settle
 from manualqa.schemas.settings import RuntimeOptions
 
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Unpack
 
-from manualqa.datasets.listing import list_manuals
 from manualqa.infra.folder import Location
 from manualqa.infra.progress import log
 from manualqa.layout.limits import MAX_PAGE_SECONDS
@@ -18,9 +17,10 @@ from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.settings import Compute
 from manualqa.schemas.snapshots import Manual, Segment
 from manualqa.schemas.summaries import Failure, IndexSummary
+from manualqa.sources.listing import list_manuals
 from manualqa.store.segments import broken_files, files_of
 from manualqa.store.store import Store
-from manualqa.workers.cluster import Cluster
+from manualqa.workers.engine.cluster import Cluster
 
 
 def index(

@@ -6,7 +6,7 @@ from functools import cached_property
 from manualqa.pipelines.guards import refuse_large_loss
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.snapshots import Manual, Segment, Snapshot
-from manualqa.store.source import Source
+from manualqa.sources.pdf_folder import Source
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from manualqa.infra.folder import Location
 from manualqa.infra.storage import open_parent
-from manualqa.retrieval.scope import Scopes
+from manualqa.retrieval.routing.scope import Scopes
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.snapshots import Manual, Snapshot
 from manualqa.schemas.summaries import Inspection, ManualSizes, SnapshotSizes
@@ -35,8 +35,8 @@ def inspect(
 
 
 def _draw(store: Store, snapshot: Snapshot, manual: str, page: int, out: Location) -> None:
-    from manualqa.answering.pictures import open_stored_pdf
     from manualqa.layout.overlay import draw_regions
+    from manualqa.results.pictures import open_stored_pdf
 
     segment = snapshot.segments[manual]
     if not 1 <= page <= segment.pages:

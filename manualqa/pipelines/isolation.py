@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from manualqa.infra.progress import progress
 from manualqa.schemas.errors import BadManual, ManualQAError
-from manualqa.workers.calls import Job, WorkerDied
-from manualqa.workers.cluster import Cluster
+from manualqa.workers.engine.calls import Job, WorkerDied
+from manualqa.workers.engine.cluster import Cluster
 
 # With nothing known to work, so many failures say that the fault is not the questions'.
 MAX_FAILURES_WITHOUT_SUCCESS = 8

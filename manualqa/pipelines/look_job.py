@@ -8,7 +8,7 @@ from manualqa.schemas.regions import Look
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.store.segments import seen_regions_file
 from manualqa.store.store import Store
-from manualqa.workers.calls import Call, Job, Worker, WorkerDied
+from manualqa.workers.engine.calls import Call, Job, Worker, WorkerDied
 from manualqa.workers.messages import Admitted
 
 PAGES_PER_LOOK = 32

@@ -14,8 +14,8 @@ from manualqa.schemas.settings import RuntimeOptions
 from manualqa.schemas.snapshots import Manual, Segment
 from manualqa.store.segments import pdf_file
 from manualqa.store.store import MARKER, Store
-from manualqa.workers.calls import Worker
-from manualqa.workers.cluster import Cluster
+from manualqa.workers.engine.calls import Worker
+from manualqa.workers.engine.cluster import Cluster
 from manualqa.workers.messages import Admitted
 
 

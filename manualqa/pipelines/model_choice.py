@@ -2,9 +2,9 @@
 
 from manualqa.infra.folder import Location
 from manualqa.infra.progress import log
+from manualqa.models.llm.files import pin_writer
 from manualqa.models.presets import DEFAULT_PRESET, find_model
 from manualqa.models.trained_folder import read_weights
-from manualqa.models.writer_files import pin_writer
 from manualqa.pipelines.recipes import can_read, recipe_of
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.models import UraConfig

@@ -6,8 +6,8 @@ from manualqa.infra.folder import Folder, Location
 from manualqa.infra.storage import absolute, is_file, open_folder, read_file
 from manualqa.pipelines.guards import refuse_large_loss
 from manualqa.questions.reading import MAX_FILE_BYTES, read_gold, read_questions
+from manualqa.results.output import Output
 from manualqa.schemas.questions import Columns, Gold, Question
-from manualqa.store.output import Output
 
 FAQ_QUESTIONS = "questions.jsonl"
 

@@ -10,12 +10,12 @@ from manualqa.pipelines.answer_files import ANSWER_FILES, check_baseline
 from manualqa.pipelines.index import update_store
 from manualqa.pipelines.model_choice import answer_settings
 from manualqa.pipelines.question_file import load_questions
+from manualqa.results.output import Output
 from manualqa.schemas.questions import Columns
 from manualqa.schemas.settings import Compute
 from manualqa.schemas.summaries import AnswerSummary, IndexSummary, RunSummary
-from manualqa.store.output import Output
 from manualqa.store.store import Store
-from manualqa.workers.cluster import Cluster
+from manualqa.workers.engine.cluster import Cluster
 
 
 def run(

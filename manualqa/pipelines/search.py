@@ -11,6 +11,9 @@ from manualqa.pipelines.batch import Batch
 from manualqa.pipelines.model_choice import open_snapshot
 from manualqa.pipelines.question_file import load_questions
 from manualqa.pipelines.summary import summarise
+from manualqa.results.journal import Journal, scratch_database
+from manualqa.results.output import Output
+from manualqa.results.records import write_json, write_records
 from manualqa.retrieval.query import Request
 from manualqa.schemas import tables
 from manualqa.schemas.answers import SearchResult
@@ -18,12 +21,9 @@ from manualqa.schemas.questions import Columns, Question
 from manualqa.schemas.settings import Compute
 from manualqa.schemas.snapshots import Snapshot
 from manualqa.schemas.summaries import BatchSummary
-from manualqa.store.journal import Journal, scratch_database
-from manualqa.store.output import Output
-from manualqa.store.records import write_json, write_records
 from manualqa.store.store import Store
-from manualqa.workers.calls import Call, Job, Worker
-from manualqa.workers.cluster import Cluster
+from manualqa.workers.engine.calls import Call, Job, Worker
+from manualqa.workers.engine.cluster import Cluster
 from manualqa.workers.messages import Journaled
 
 SEARCH_FILES = "results.parquet", "results.jsonl", "run.json"

@@ -9,7 +9,7 @@ from manualqa.schemas.settings import RuntimeOptions
 from manualqa.schemas.snapshots import Segment
 from manualqa.store.segments import claim_finished_segment, vectors_file, write_manifest
 from manualqa.store.store import Store
-from manualqa.workers.calls import Call, Job, Worker, WorkerDied
+from manualqa.workers.engine.calls import Call, Job, Worker, WorkerDied
 from manualqa.workers.messages import Admitted, Assembled, Encoded
 
 PAGES_PER_PARSE = 16

@@ -4,7 +4,7 @@ import time
 
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.schemas.summaries import Failure, Summary
-from manualqa.workers.cluster import Cluster
+from manualqa.workers.engine.cluster import Cluster
 
 
 def summarise(

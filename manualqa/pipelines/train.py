@@ -7,12 +7,14 @@ from dataclasses import asdict, replace
 
 from manualqa.infra.folder import Location
 from manualqa.models.presets import DEFAULT_TO_TRAIN, find_model
-from manualqa.models.runtimes import settle_for_torch
+from manualqa.models.runtimes.choice import settle_for_torch
 from manualqa.models.trained_folder import CARD, CONFIG, WEIGHTS, config_record
 from manualqa.pipelines.summary import summarise
 from manualqa.pipelines.training_data import read_labels, training_set
 from manualqa.pipelines.training_manuals import manuals_to_train_on
 from manualqa.pipelines.training_run import calibrated, earlier_state, run_steps, starting_state
+from manualqa.results.output import Output
+from manualqa.results.records import write_json
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.models import Retrieval
 from manualqa.schemas.questions import Columns
@@ -24,12 +26,10 @@ from manualqa.schemas.training import (
     TrainingSettings,
     TrainSummary,
 )
-from manualqa.store.output import Output
-from manualqa.store.records import write_json
 from manualqa.training.card import model_card
 from manualqa.training.checkpoints import STATE, Checkpoints
 from manualqa.training.plan import TrainingPlan, model_to_train, tasks_to_train
-from manualqa.workers.cluster import Cluster
+from manualqa.workers.engine.cluster import Cluster
 
 
 def train(

@@ -23,8 +23,8 @@ from manualqa.store.store import Store
 from manualqa.training.drills import drill_examples
 from manualqa.training.examples import Example, TrainingManual, TrainingSet, examples_of
 from manualqa.training.order import split_examples
-from manualqa.workers.calls import Call, Job, Worker
-from manualqa.workers.cluster import Cluster
+from manualqa.workers.engine.calls import Call, Job, Worker
+from manualqa.workers.engine.cluster import Cluster
 from manualqa.workers.messages import Admitted
 
 QUESTIONS_PER_TEACHER_CALL = 32

@@ -1,15 +1,15 @@
 """The store that `train` takes its pages from: the user's, or for a data set one of its own."""
 
-from manualqa.datasets.listing import list_manuals
 from manualqa.infra.folder import Location
 from manualqa.infra.progress import progress
 from manualqa.layout.limits import MAX_PAGE_SECONDS
 from manualqa.pipelines.question_file import dataset_at
+from manualqa.results.output import Output
 from manualqa.schemas.snapshots import Segment
-from manualqa.store.output import Output
+from manualqa.sources.listing import list_manuals
 from manualqa.store.store import MARKER, Store
-from manualqa.workers.calls import Call, Job, Worker
-from manualqa.workers.cluster import Cluster
+from manualqa.workers.engine.calls import Call, Job, Worker
+from manualqa.workers.engine.cluster import Cluster
 
 
 def manuals_to_train_on(

@@ -5,18 +5,18 @@ from typing import Any
 
 from manualqa.infra.progress import log, progress
 from manualqa.infra.storage import is_remote
-from manualqa.models.runtimes import fetch_model
+from manualqa.models.runtimes.choice import fetch_model
+from manualqa.results.output import Output
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.fingerprints import fingerprint
 from manualqa.schemas.models import PRESET_CALIBRATION, Trained, UraConfig
 from manualqa.schemas.training import HeldOut, Validation
-from manualqa.store.output import Output
 from manualqa.training.card import by_task
 from manualqa.training.checkpoints import Checkpoints, TrainingState
 from manualqa.training.examples import TrainingSet
 from manualqa.training.plan import TrainingPlan
-from manualqa.workers.calls import Call, Job, Worker
-from manualqa.workers.cluster import Cluster
+from manualqa.workers.engine.calls import Call, Job, Worker
+from manualqa.workers.engine.cluster import Cluster
 
 
 def earlier_state(checkpoints: Checkpoints, resume: bool) -> TrainingState | None:

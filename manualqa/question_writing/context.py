@@ -7,12 +7,12 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from manualqa.question_writing.lexicon import head_of
-from manualqa.question_writing.phrasing import first_person
-from manualqa.retrieval.words import terms
+from manualqa.question_writing.english.lexicon import head_of
+from manualqa.question_writing.english.phrasing import first_person
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.faq import Concept, Draft
 from manualqa.schemas.regions import Region
+from manualqa.text.words import terms
 
 # Texts in, a unit vector for each out.
 Embed = Callable[[Sequence[str]], NDArray[np.float32]]

@@ -3,17 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from manualqa.question_writing.heading_rules import heading_questions, lead_in_questions
-from manualqa.question_writing.label_rules import label_questions
-from manualqa.question_writing.overview_rules import overview_questions
-from manualqa.question_writing.prose import prose_questions
-from manualqa.question_writing.row_rules import row_questions
-from manualqa.question_writing.screening import is_legible, is_vague, is_well_formed
+from manualqa.question_writing.filters.screening import is_legible, is_vague, is_well_formed
+from manualqa.question_writing.filters.topics import is_small_print, topical_terms
+from manualqa.question_writing.rules.headings import heading_questions, lead_in_questions
+from manualqa.question_writing.rules.labels import label_questions
+from manualqa.question_writing.rules.overviews import overview_questions
+from manualqa.question_writing.rules.prose import prose_questions
+from manualqa.question_writing.rules.rows import row_questions
 from manualqa.question_writing.sections import english_sections
-from manualqa.question_writing.topics import is_small_print, topical_terms
-from manualqa.retrieval.words import terms
 from manualqa.schemas.faq import Draft, FaqSettings
 from manualqa.schemas.regions import Region
+from manualqa.text.words import terms
 
 # These ask about the product, or a heading, as a whole, and in words of their own.
 _ABOUT_PRODUCT = ("contents", "overview", "table")

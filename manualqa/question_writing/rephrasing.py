@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from manualqa.question_writing.screening import is_well_formed
-from manualqa.retrieval.words import terms
+from manualqa.question_writing.filters.screening import is_well_formed
 from manualqa.schemas.faq import Draft, Entry
+from manualqa.text.words import terms
 
 # The share of a question's terms that its rephrasing must keep.
 MIN_KEPT_SHARE = 0.6

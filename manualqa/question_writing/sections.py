@@ -7,13 +7,13 @@ from functools import cached_property
 from itertools import groupby
 
 from manualqa.layout.sentences import ends_sentence, ends_with_colon, runs_on
-from manualqa.question_writing.english import verb_of_gerund
-from manualqa.question_writing.lexicon import ATTRIBUTES, FEATURES, PARTS, is_among
-from manualqa.question_writing.phrasing import Phrasing, bare, first_person
-from manualqa.question_writing.tasks import task_of
-from manualqa.retrieval.words import FUNCTION_WORDS, words
+from manualqa.question_writing.english.lexicon import ATTRIBUTES, FEATURES, PARTS, is_among
+from manualqa.question_writing.english.parser import verb_of_gerund
+from manualqa.question_writing.english.phrasing import Phrasing, bare, first_person
+from manualqa.question_writing.english.tasks import task_of
 from manualqa.schemas.faq import Draft, Kind
 from manualqa.schemas.regions import Region, Role
+from manualqa.text.words import FUNCTION_WORDS, words
 
 # Of an English manual's words, about a third are function words; of another language's, a few in a hundred.
 MIN_FUNCTION_WORD_SHARE = 0.12

@@ -8,8 +8,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from manualqa.models.model import Digest
-from manualqa.models.tokens import UraTokenizer
-from manualqa.retrieval.words import FUNCTION_WORDS
+from manualqa.models.ura.tokens import UraTokenizer
+from manualqa.text.words import FUNCTION_WORDS
 
 # Raise it when the stored bytes change their meaning.
 CODEC_VERSION = 1

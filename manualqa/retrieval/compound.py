@@ -2,7 +2,7 @@
 
 import re
 
-from manualqa.retrieval.words import terms
+from manualqa.text.words import terms
 
 MAX_PARTS = 3
 

@@ -139,6 +139,6 @@ class ManualIndex:
     def _in_language_of(self, query: Query) -> NDArray[np.bool_]:
         if len(self._spoken) < 2:
             return np.ones(len(self.passages), bool)
-        from manualqa.layout.language import question_language
+        from manualqa.text.detection import question_language
 
         return np.isin(self._languages, ["", question_language(query.text, self._spoken)])

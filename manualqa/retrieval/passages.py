@@ -5,11 +5,11 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from manualqa.models.tokens import Part
-from manualqa.retrieval.words import sentences, terms
+from manualqa.models.ura.tokens import Part
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.passages import Passage
 from manualqa.schemas.regions import Label, Region, Role
+from manualqa.text.words import sentences, terms
 
 # Raise it when passages or their terms change.
 PASSAGE_VERSION = 1

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from manualqa.models.model import Encoding, Model
-from manualqa.models.tokens import UraTokenizer
+from manualqa.models.ura.tokens import UraTokenizer
 from manualqa.retrieval.codec import pool
 from manualqa.retrieval.intent import Intent, asked_for
-from manualqa.retrieval.scope import Scope
-from manualqa.retrieval.words import terms
+from manualqa.retrieval.routing.scope import Scope
+from manualqa.text.words import terms
 
 
 class Request(NamedTuple):

@@ -7,13 +7,13 @@ from functools import lru_cache
 from itertools import chain, zip_longest
 
 from manualqa.models.model import Model
-from manualqa.retrieval.catalogue import Catalogue, Route
 from manualqa.retrieval.compound import split_question
 from manualqa.retrieval.hits import RELEVANCE_WEIGHT, Hit, fusion_of
 from manualqa.retrieval.manual_index import PAGES_REPORTED, ManualIndex
 from manualqa.retrieval.passages import parts_of
 from manualqa.retrieval.query import Query, Request, encode_queries
-from manualqa.retrieval.scope import Scope
+from manualqa.retrieval.routing.router import Catalogue, Route
+from manualqa.retrieval.routing.scope import Scope
 from manualqa.schemas.answers import PageHit
 from manualqa.schemas.snapshots import Snapshot
 from manualqa.store.store import Store

@@ -7,13 +7,13 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from manualqa.models.inputs import padded
-from manualqa.models.losses import IGNORED
+from manualqa.answering.decoder_input import parts_to_read
 from manualqa.models.model import ANSWER_TOKENS
-from manualqa.models.tokens import Part, TokenSequence, UraTokenizer
+from manualqa.models.ura.inputs import padded
+from manualqa.models.ura.losses import IGNORED
+from manualqa.models.ura.tokens import Part, TokenSequence, UraTokenizer
 from manualqa.retrieval.codec import stored_tokens
 from manualqa.retrieval.query import meaningful_tokens
-from manualqa.retrieval.reading import parts_to_read
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.training import TrainingSettings
 from manualqa.training.examples import Example, TrainingManual

@@ -8,9 +8,9 @@ from itertools import cycle, groupby, islice
 from operator import attrgetter
 from random import Random
 
-from manualqa.retrieval.words import FUNCTION_WORDS, sentences, words
 from manualqa.schemas.passages import Passage
 from manualqa.schemas.questions import Gold, GoldRegion, Question
+from manualqa.text.words import FUNCTION_WORDS, sentences, words
 from manualqa.training.examples import Example, TrainingManual, examples_of
 
 WORDS_ASKED = range(2, 6)

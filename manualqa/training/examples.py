@@ -8,15 +8,15 @@ import numpy as np
 import pyarrow as pa
 
 from manualqa.evaluation.regions import MIN_SHARE, covered_share
-from manualqa.models.tokens import Part
+from manualqa.models.ura.tokens import Part
 from manualqa.retrieval.lexical import LexicalIndex
 from manualqa.retrieval.passages import cut_passages, parts_of, terms_of
-from manualqa.retrieval.words import terms
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.passages import Passage
 from manualqa.schemas.questions import Gold, GoldRegion
 from manualqa.schemas.regions import Region
 from manualqa.schemas.training import RIVALS
+from manualqa.text.words import terms
 
 # Two boxes that cover this much of each other are the same box.
 SAME_BOX_SHARE = 0.95

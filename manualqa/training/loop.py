@@ -10,8 +10,8 @@ import torch
 import torch.distributed as dist
 
 from manualqa.infra.deepspeed_engine import training_engine
-from manualqa.models.torch_runtime import choose_attention_kernels
-from manualqa.models.weights import serialise
+from manualqa.models.runtimes.torch_runtime import choose_attention_kernels
+from manualqa.models.ura.weights import serialise
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.training import Validation
 from manualqa.training.batches import Batcher

@@ -6,15 +6,15 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from manualqa.models import losses
-from manualqa.models.batching import length_sorted_batches
-from manualqa.models.embeddings import Inputs
 from manualqa.models.hub import appearance_width
-from manualqa.models.inputs import input_arrays, padded
-from manualqa.models.t5 import vocabulary_logits
-from manualqa.models.tokens import TokenSequence
-from manualqa.models.ura import Ura, unit_vectors
-from manualqa.models.weights import add_adapters
+from manualqa.models.runtimes.batching import length_sorted_batches
+from manualqa.models.ura import losses
+from manualqa.models.ura.embeddings import Inputs
+from manualqa.models.ura.inputs import input_arrays, padded
+from manualqa.models.ura.module import Ura, unit_vectors
+from manualqa.models.ura.t5 import vocabulary_logits
+from manualqa.models.ura.tokens import TokenSequence
+from manualqa.models.ura.weights import add_adapters
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.training import TrainingSettings
 from manualqa.training.batches import EVERY_PART, NOBODY, Batch, JointBatch, SeparateBatch

@@ -6,12 +6,12 @@ from manualqa.answering.reader import Reader
 from manualqa.answering.rewriting import Completer
 from manualqa.infra.storage import open_folder
 from manualqa.models.model import load_model
+from manualqa.results.journal import write_part
 from manualqa.retrieval.query import Request
 from manualqa.retrieval.ranker import Ranker, best_pages
 from manualqa.retrieval.regions import ranked_regions
 from manualqa.schemas.answers import Finding
 from manualqa.schemas.settings import AnswerSettings, RuntimeOptions
-from manualqa.store.journal import write_part
 from manualqa.store.store import Store
 from manualqa.workers.messages import Journaled
 

@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 from manualqa.answering.rewriting import Completer, writer_of
 from manualqa.infra.storage import open_folder
 from manualqa.models.model import load_model
+from manualqa.question_writing.filters.round_trip import entries_of
+from manualqa.question_writing.filters.shortlist import shortlist
 from manualqa.question_writing.rephrasing import with_rephrasings
-from manualqa.question_writing.round_trip import entries_of
-from manualqa.question_writing.shortlist import shortlist
+from manualqa.results.journal import write_part
 from manualqa.retrieval.codec import pool
 from manualqa.retrieval.ranker import Ranker
 from manualqa.schemas.faq import Draft, Entry, FaqSettings
 from manualqa.schemas.settings import RuntimeOptions
-from manualqa.store.journal import write_part
 from manualqa.store.store import Store
 from manualqa.workers.messages import Journaled
 

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from manualqa.answering.pictures import draw_pictures
 from manualqa.infra.storage import open_folder
 from manualqa.layout.limits import MAX_PAGE_SECONDS
+from manualqa.results.journal import write_part
+from manualqa.results.pictures import draw_pictures
 from manualqa.schemas.answers import Finding
 from manualqa.schemas.settings import RuntimeOptions
-from manualqa.store.journal import write_part
 from manualqa.store.store import Store
-from manualqa.workers.limits import confined
+from manualqa.workers.engine.limits import confined
 from manualqa.workers.messages import Journaled
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from random import Random
 
 from manualqa.models.model import load_model
-from manualqa.models.tokens import Part
+from manualqa.models.ura.tokens import Part
 from manualqa.retrieval.ranker import Ranker
 from manualqa.schemas.models import Calibration, UraConfig
 from manualqa.schemas.settings import RuntimeOptions

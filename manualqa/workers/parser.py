@@ -9,18 +9,18 @@ from pathlib import Path
 
 import pymupdf
 
-from manualqa.answering.pictures import open_stored_pdf
 from manualqa.infra.storage import open_folder
 from manualqa.layout.manual import assemble
 from manualqa.layout.page import PageDraft, read_page
 from manualqa.layout.pdf import open_pdf, read_outline
 from manualqa.layout.version import LAYOUT_VERSION
-from manualqa.retrieval.products import cover_text
+from manualqa.results.pictures import open_stored_pdf
+from manualqa.retrieval.routing.products import cover_text
 from manualqa.schemas.errors import BadManual, UnluckyManual
 from manualqa.schemas.regions import Region
 from manualqa.store.segments import pdf_file, regions_file, write_regions
 from manualqa.store.store import Store
-from manualqa.workers.limits import confined
+from manualqa.workers.engine.limits import confined
 from manualqa.workers.messages import Admitted, Assembled
 
 

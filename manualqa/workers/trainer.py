@@ -20,7 +20,7 @@ from manualqa.schemas.training import Validation
 from manualqa.training.checkpoints import TrainingState
 from manualqa.training.examples import TrainingSet
 from manualqa.training.plan import TrainingPlan
-from manualqa.workers.host import Host
+from manualqa.workers.engine.host import Host
 
 _END = "end"
 

@@ -3,22 +3,22 @@
 from dataclasses import replace
 from itertools import groupby
 
-from manualqa.answering.pictures import open_stored_pdf
 from manualqa.layout.crops import PageRenderer
 from manualqa.layout.limits import MAX_PAGE_SECONDS
+from manualqa.results.pictures import open_stored_pdf
 from manualqa.schemas.models import Backbone
 from manualqa.schemas.regions import Look
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.store.segments import read_regions, write_regions
 from manualqa.store.store import Store
-from manualqa.workers.limits import confined
+from manualqa.workers.engine.limits import confined
 
 
 class Viewer:
     def __init__(self, store_url: str, vision: Backbone | None, options: RuntimeOptions) -> None:
         self._store, self._backbone = Store(store_url), None
         if vision:
-            from manualqa.models.vision import VisionBackbone
+            from manualqa.models.ura.vision import VisionBackbone
 
             self._backbone = VisionBackbone(vision, options)
 

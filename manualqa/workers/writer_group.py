@@ -72,7 +72,7 @@ class _Rank:
     def load(
         self, address: tuple[str, int], rank: int, size: int, pinned: str, options: RuntimeOptions
     ) -> None:
-        from manualqa.models.writer import Writer
+        from manualqa.models.llm.local import Writer
 
         self._rendezvous.join(address, rank, size, options.device)
         self._writer = Writer(pinned, options, size)

@@ -3,9 +3,9 @@ from pathlib import Path
 from manualqa.answering.reader import Reader
 from manualqa.models.model import load_model
 from manualqa.models.presets import PRESETS
-from manualqa.retrieval.products import cover_text
 from manualqa.retrieval.query import Request
 from manualqa.retrieval.ranker import Ranker
+from manualqa.retrieval.routing.products import cover_text
 from manualqa.schemas.regions import Label, Region, Role
 from manualqa.schemas.settings import AnswerSettings, RuntimeOptions
 from manualqa.schemas.snapshots import Manual, Segment, Snapshot

@@ -3,8 +3,8 @@ import pytest
 from manualqa.answering.rewriting import rewordings
 from manualqa.answering.support import is_supported
 from manualqa.infra.storage import open_folder
-from manualqa.models.writer import load_writer
-from manualqa.models.writer_files import pin_writer, writer_folder
+from manualqa.models.llm.files import pin_writer, writer_folder
+from manualqa.models.llm.local import load_writer
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.regions import Role
 from manualqa.schemas.settings import RuntimeOptions

@@ -9,7 +9,7 @@ from typer.main import get_command
 import manualqa
 from manualqa.cli.commands import app
 from manualqa.schemas.settings import Compute
-from manualqa.workers.cluster import Cluster
+from manualqa.workers.engine.cluster import Cluster
 
 COMMANDS = {command.callback.__name__: command.callback for command in app.registered_commands}
 TERMINAL_ONLY = {"json", "max_errors"}

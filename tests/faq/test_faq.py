@@ -8,14 +8,14 @@ from dataclasses import replace
 import pytest
 
 from manualqa.pipelines.faq import faq
-from manualqa.question_writing import english
+from manualqa.question_writing.english import parser as english
 from manualqa.questions.reading import read_gold
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.faq import FaqSettings
 from manualqa.schemas.questions import Columns
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.store.store import Store
-from manualqa.workers.cluster import Cluster
+from manualqa.workers.engine.cluster import Cluster
 from manualqa.workers.faq_checker import Checker
 from manualqa.workers.faq_proposer import Proposer
 

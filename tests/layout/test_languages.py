@@ -1,6 +1,6 @@
 import pytest
 
-from manualqa.layout.language import question_language
+from manualqa.text.detection import question_language
 from tests.layout.sheets import SENTENCE, Sheet, regions_of, texts
 
 CHAPTERS = {

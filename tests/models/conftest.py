@@ -6,7 +6,7 @@ import pytest
 
 from manualqa.models.model import Model
 from manualqa.models.presets import PRESETS
-from manualqa.models.tokens import Part
+from manualqa.models.ura.tokens import Part
 from manualqa.schemas.regions import Label
 from manualqa.schemas.settings import RuntimeOptions
 

@@ -4,8 +4,8 @@ import pytest
 import torch
 import transformers
 
-from manualqa.models.decoding import decode
-from manualqa.models.t5 import use_fused_operators
+from manualqa.models.ura.decoding import decode
+from manualqa.models.ura.t5 import use_fused_operators
 
 END, VOCABULARY = 1, 5
 

@@ -8,8 +8,8 @@ import torch
 
 from manualqa.models.model import Model
 from manualqa.models.presets import VISION_BACKBONE
-from manualqa.models.tokens import Part
-from manualqa.models.vision import pool_by_box
+from manualqa.models.ura.tokens import Part
+from manualqa.models.ura.vision import pool_by_box
 from manualqa.schemas.regions import Label, Look
 from manualqa.schemas.settings import RuntimeOptions
 

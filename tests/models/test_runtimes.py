@@ -8,8 +8,8 @@ import transformers
 
 from manualqa.models.hub import backbone_folder
 from manualqa.models.presets import PRESETS
-from manualqa.models.runtimes import settle
-from manualqa.models.tokens import Part
+from manualqa.models.runtimes.choice import settle
+from manualqa.models.ura.tokens import Part
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.regions import Label
 from manualqa.schemas.settings import RuntimeOptions

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from manualqa.models.batching import length_sorted_batches
 from manualqa.models.presets import PRESETS
-from manualqa.models.tokens import Part, UraTokenizer
+from manualqa.models.runtimes.batching import length_sorted_batches
+from manualqa.models.ura.tokens import Part, UraTokenizer
 from manualqa.schemas.regions import Label
 
 tokenizer = cache(lambda preset: UraTokenizer.of(PRESETS[preset]))

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 import manualqa
-from manualqa.workers.cluster import Cluster
+from manualqa.workers.engine.cluster import Cluster
 from tests.pipelines.corpus import ASKED, write_manual, write_questions
 
 

@@ -9,8 +9,8 @@ import pytest
 import manualqa
 from manualqa import ManualQAError
 from manualqa.store.store import Store
-from manualqa.workers.calls import Call
-from manualqa.workers.cluster import Cluster
+from manualqa.workers.engine.calls import Call
+from manualqa.workers.engine.cluster import Cluster
 from tests.pipelines.corpus import ASKED, contents, published, records, write_manual, write_questions
 
 
@@ -187,9 +187,9 @@ class Crash(BaseException):
 CRASH_POINTS = (
     "manualqa.pipelines.segment_job.write_manifest",
     "manualqa.store.store.Store.commit",
-    "manualqa.store.journal.Journal.add_part",
+    "manualqa.results.journal.Journal.add_part",
     "manualqa.pipelines.answer.write_json",
-    "manualqa.store.journal.Journal.keep_only",
+    "manualqa.results.journal.Journal.keep_only",
 )
 
 

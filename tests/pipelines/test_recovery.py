@@ -12,9 +12,9 @@ import pytest
 
 import manualqa
 from manualqa import ManualQAError
-from manualqa.store.output import Output
+from manualqa.results.output import Output
 from manualqa.store.store import Store
-from manualqa.workers.calls import Call
+from manualqa.workers.engine.calls import Call
 from tests.infra.processes import actors_below, command, started, wait_for_end, wait_until
 from tests.pipelines.corpus import (
     ASKED,

@@ -6,9 +6,9 @@ from zlib import crc32
 import numpy as np
 
 from manualqa.question_writing.proposal import propose
-from manualqa.retrieval.words import terms
 from manualqa.schemas.faq import Draft, FaqSettings
 from manualqa.schemas.regions import Label, Region, Role
+from manualqa.text.words import terms
 
 LABELS = {Role.HEADING: Label.TITLE, Role.ROW: Label.TABLE, Role.FIGURE: Label.ILLUSTRATION}
 LISTED = Role.STEP, Role.ITEM, Role.ROW, Role.LEGEND

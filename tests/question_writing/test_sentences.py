@@ -1,9 +1,9 @@
 import pytest
 
-from manualqa.question_writing.english import parse, with_subject
-from manualqa.question_writing.roles import frame_of
-from manualqa.question_writing.sentence_rules import RULES
-from manualqa.question_writing.textrank import central
+from manualqa.question_writing.english.parser import parse, with_subject
+from manualqa.question_writing.english.roles import frame_of
+from manualqa.question_writing.rules.sentences import RULES
+from manualqa.question_writing.rules.textrank import central
 from tests.question_writing.manuals import drafts
 
 EXAMPLES = [

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from manualqa.answering.measures import lacks_asked_measure
 from manualqa.models.presets import PRESETS
 from manualqa.retrieval.compound import split_question
 from manualqa.retrieval.lexical import LexicalIndex
-from manualqa.retrieval.measures import lacks_asked_measure
 from manualqa.retrieval.passages import MAX_PASSAGE_CHARACTERS, cut_passages
-from manualqa.retrieval.words import sentences, terms
 from manualqa.schemas.regions import Role
+from manualqa.text.words import sentences, terms
 from tests.answering.library import Draft
 
 texts = st.builds(

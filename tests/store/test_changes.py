@@ -1,7 +1,7 @@
 import pytest
 
-from manualqa.answering.changes import changes, remember
-from manualqa.store.journal import scratch_database
+from manualqa.results.changes import changes, remember
+from manualqa.results.journal import scratch_database
 
 
 @pytest.mark.parametrize(

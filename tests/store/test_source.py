@@ -5,10 +5,10 @@ import pytest
 from manualqa import ManualQAError
 from manualqa.infra.storage import open_folder
 from manualqa.models.presets import find_model
-from manualqa.retrieval.scope import Scopes
+from manualqa.results.output import OUTPUT_MARKER
+from manualqa.retrieval.routing.scope import Scopes
 from manualqa.schemas.snapshots import Manual, Segment, Snapshot
-from manualqa.store.output import OUTPUT_MARKER
-from manualqa.store.source import list_source
+from manualqa.sources.pdf_folder import list_source
 from manualqa.store.store import MARKER
 
 
@@ -54,7 +54,7 @@ def test_a_cell_means_manuals(cell, meant):
 
 
 def test_suggestions_stop_when_they_have_cost_enough(monkeypatch):
-    monkeypatch.setattr("manualqa.retrieval.scope.MAX_COMPARISONS", 1)
+    monkeypatch.setattr("manualqa.retrieval.routing.scope.MAX_COMPARISONS", 1)
     scopes = scopes_of(["kettle", "fan"])
     for ending in ("did you mean 'kettle'\\?$", "'kettel'$"):
         with pytest.raises(ManualQAError, match=ending):

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from manualqa import ManualQAError
-from manualqa.models.losses import IGNORED
 from manualqa.models.presets import PRESETS
+from manualqa.models.ura.losses import IGNORED
 from manualqa.schemas.questions import Gold, GoldRegion, Question
 from manualqa.schemas.regions import Label, Role
 from manualqa.schemas.training import TrainingSettings

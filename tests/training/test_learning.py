@@ -8,12 +8,12 @@ import pytest
 import safetensors
 import torch
 
+from manualqa.answering.decoder_input import parts_to_read
 from manualqa.models.model import Model
 from manualqa.models.presets import PRESETS, VISION_BACKBONE
-from manualqa.models.vision import VisionBackbone
+from manualqa.models.ura.vision import VisionBackbone
 from manualqa.retrieval.codec import pool
 from manualqa.retrieval.query import encode_queries
-from manualqa.retrieval.reading import parts_to_read
 from manualqa.schemas.questions import Gold, GoldRegion, Question
 from manualqa.schemas.regions import Label, Look, Region, Role
 from manualqa.schemas.settings import RuntimeOptions

@@ -8,11 +8,11 @@ from dataclasses import replace
 import pytest
 from typer.main import get_command
 
+from manualqa.answering.decoder_input import parts_to_read
 from manualqa.cli.commands import app
 from manualqa.models.presets import PRESETS
 from manualqa.retrieval.hits import fusion_of
 from manualqa.retrieval.passages import cut_passages
-from manualqa.retrieval.reading import parts_to_read
 from manualqa.schemas.models import PRESET_CALIBRATION, Trained
 from manualqa.schemas.regions import Role
 from manualqa.training.plan import model_to_train, tasks_to_train

@@ -1,15 +1,18 @@
 """A program that runs a Ray cluster on loopback, and obeys one JSON line at a time."""
 
 import json
+import os
 import sys
 import time
+from pathlib import Path
+from unittest.mock import patch
 
 import ray
 from ray.cluster_utils import Cluster
 
 from manualqa.models.presets import find_model
-from manualqa.workers import cluster as ours
-from manualqa.workers.calls import Call, Worker
+from manualqa.workers.engine import cluster as ours
+from manualqa.workers.engine.calls import Call, Worker
 
 SMALL = {"object_store_memory": 100 * 1024**2, "include_dashboard": False}
 # So that a dead node is noticed in a second.
@@ -33,10 +36,19 @@ def resources_held_by_a_model_actor(address, manual_folder, store):
     return {"device": device, **held}
 
 
+def start_head():
+    """A stock head asks cloud metadata addresses, unless its home folder holds a cluster's config."""
+    home = Path(os.environ["RAY_TMPDIR"], "home")
+    home.mkdir()
+    (home / "ray_bootstrap_config.yaml").write_text("{}")
+    with patch.dict(os.environ, HOME=str(home)):
+        return Cluster(
+            initialize_head=True, head_node_args={"num_cpus": 0, "_system_config": WATCHFUL, **SMALL}
+        )
+
+
 def main():
-    cluster = Cluster(
-        initialize_head=True, head_node_args={"num_cpus": 0, "_system_config": WATCHFUL, **SMALL}
-    )
+    cluster = start_head()
     print(json.dumps(cluster.address), flush=True)
     for line in sys.stdin:
         order = json.loads(line)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import secrets
 import subprocess
 import sys
 import tempfile
@@ -19,6 +20,9 @@ from tests.infra.processes import actors_below, command, finished, started, wait
 from tests.infra.s3_server import ACCESS_KEY, SECRET_KEY
 from tests.pipelines.corpus import EXAMPLES, contents, numbered_questions, records, write_manual
 
+# The head has a home folder of its own, so it cannot share the token in ours.
+TOKEN = {"RAY_AUTH_TOKEN": secrets.token_hex()}
+
 
 def kill_with_children(pid):
     for process in [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]:
@@ -34,7 +38,7 @@ def nodes():
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
         subprocess.Popen(
             [sys.executable, Path(__file__).with_name("nodes.py")],
-            env=os.environ | {"RAY_TMPDIR": scratch, "RAY_num_prestart_python_workers": "0"},
+            env=os.environ | TOKEN | {"RAY_TMPDIR": scratch, "RAY_num_prestart_python_workers": "0"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
@@ -63,7 +67,7 @@ def test_a_node_dies_in_mid_run_and_the_answers_are_the_same(example_store, buck
 
     _, doomed = (nodes.order(add={"num_cpus": 1}) for _ in range(2))
     arguments = "run", f"{bucket}/manuals", f"{bucket}/q.jsonl", "--out", f"{bucket}/out", "--json"
-    with started(*arguments, "--address", nodes.address) as driver:
+    with started(*arguments, "--address", nodes.address, env=TOKEN) as driver:
         wait_until(lambda: list(s3.walk("out/.manualqa/journal")) or driver.poll(), "a batch is finished")
         assert actors_below(doomed)
         kill_with_children(doomed)
@@ -95,7 +99,7 @@ def test_actors_ask_for_what_the_nodes_have(nodes, tmp_path):
         nodes.address,
     )
     for options, lacking in (((), "no CPU"), (("--device", "cuda"), "no GPU")):
-        done = command(*arguments, *options)
+        done = command(*arguments, *options, env=TOKEN)
         assert (done.returncode, lacking in done.stderr) == (2, True), done.stderr
     nodes.order(add={"num_cpus": 1, "num_gpus": 1})
     assert nodes.order(held=[str(tmp_path), str(tmp_path / "s")]) == {"device": "cuda", "CPU": 0, "GPU": 1}

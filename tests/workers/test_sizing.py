@@ -1,6 +1,6 @@
 import pytest
 
-from manualqa.workers.sizing import cpu_ranks, gpu_actors
+from manualqa.workers.engine.sizing import cpu_ranks, gpu_actors
 
 
 @pytest.mark.parametrize(

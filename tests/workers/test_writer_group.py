@@ -5,10 +5,10 @@ import transformers
 
 import manualqa
 from manualqa import ManualQAError
-from manualqa.models.writer import Writer
-from manualqa.models.writer_files import pin_writer, writer_folder
+from manualqa.models.llm.files import pin_writer, writer_folder
+from manualqa.models.llm.local import Writer
 from manualqa.schemas.settings import RuntimeOptions
-from manualqa.workers.cluster import Cluster
+from manualqa.workers.engine.cluster import Cluster
 from tests.pipelines.corpus import EXAMPLES
 
 PROMPTS = ["Where is the fuse?", "How long does a full charge take, and why?"]

@@ -14,10 +14,11 @@ from manualqa.layout.geometry import (
 )
 from manualqa.layout.markers import FIGURE_CAPTION, TABLE_CAPTION, opening_alert
 from manualqa.layout.segment.figures import Picture
-from manualqa.layout.sentences import count_words, ends_sentence, ends_with_colon, has_letters, without_icons
+from manualqa.layout.sentences import ends_sentence, ends_with_colon, has_letters, without_icons
 from manualqa.layout.source.lines import LETTERING_RATIO
 from manualqa.layout.source.marks import Paint
 from manualqa.schemas.regions import Box
+from manualqa.text.scripts import count_words
 
 # Longer text stays a region of its own, so that it can be retrieved and quoted.
 MAX_INSIDE_WORDS = 9

@@ -23,7 +23,7 @@ from manualqa.layout.segment.artwork import (
     is_panel,
     without_lettering,
 )
-from manualqa.layout.segment.ruled_tables import CELL_ICON_POINTS
+from manualqa.layout.segment.tables.ruled import CELL_ICON_POINTS
 from manualqa.layout.source.lines import Line, body_size
 from manualqa.layout.source.marks import Mark, Paint
 from manualqa.schemas.regions import Box

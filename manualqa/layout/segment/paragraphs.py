@@ -5,9 +5,9 @@ from collections import Counter
 from manualqa.layout.drafts import UNKNOWN_FONT, Paragraph
 from manualqa.layout.geometry import area, centre_x, contains, gap_x, union
 from manualqa.layout.markers import Kind, Marker, opening_marker
-from manualqa.layout.segment.edges import Edge
 from manualqa.layout.segment.joining import level_with
 from manualqa.layout.segment.line_breaks import OpenParagraph, Seam
+from manualqa.layout.segment.tables.edges import Edge
 from manualqa.layout.sentences import has_letters, join_lines, runs_on
 from manualqa.layout.source.lines import Line
 from manualqa.schemas.regions import Box

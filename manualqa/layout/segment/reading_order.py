@@ -2,8 +2,9 @@
 
 from manualqa.layout.drafts import Block, Figure, Paragraph
 from manualqa.layout.geometry import Interval, centre_y, gap_x, gutters, height, union
-from manualqa.layout.sentences import count_words, ends_sentence
+from manualqa.layout.sentences import ends_sentence
 from manualqa.schemas.regions import Box
+from manualqa.text.scripts import count_words
 
 MIN_GUTTER_POINTS = 3.0
 # Boxes that only graze each other must not prevent a cut.

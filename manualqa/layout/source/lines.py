@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from manualqa.layout.drafts import ICON, Style
 from manualqa.layout.geometry import union
-from manualqa.layout.sentences import count_words
 from manualqa.schemas.regions import Box
+from manualqa.text.scripts import count_words
 
 # Fonts state unreliable heights, so every word gets the same proportions.
 ASCENT_EMS = 0.88

@@ -3,9 +3,10 @@
 import re
 from itertools import groupby, pairwise
 
-from manualqa.layout.sentences import comparable, count_words
+from manualqa.layout.sentences import comparable
 from manualqa.layout.structure.entries import Entry
 from manualqa.schemas.regions import Role
+from manualqa.text.scripts import count_words
 
 MIN_REFERENCES = 4
 MAX_TITLE_WORDS = 14

@@ -5,11 +5,11 @@ from collections import defaultdict
 
 from manualqa.layout.drafts import Figure
 from manualqa.layout.geometry import distance, gap_x, gap_y, height, holds_centre
-from manualqa.layout.sentences import count_words
 from manualqa.layout.structure.captions import link_captions, link_references
 from manualqa.layout.structure.entries import Entry
 from manualqa.layout.structure.legends import MIN_KEYS, citing_keys, legend_of, split_legends
 from manualqa.schemas.regions import Label, Role
+from manualqa.text.scripts import count_words
 
 BESIDE_POINTS = 45.0
 FLOW_REGIONS = 7

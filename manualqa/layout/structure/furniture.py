@@ -11,9 +11,10 @@ from typing import NamedTuple
 from manualqa.layout.drafts import Block, Figure, PageDraft, Paragraph, Style
 from manualqa.layout.geometry import centre_x, centre_y, distance, height, width
 from manualqa.layout.markers import opening_alert
-from manualqa.layout.sentences import comparable, count_words, ends_sentence, without_icons
-from manualqa.layout.structure.headings import is_display_type, stands_out
-from manualqa.layout.structure.running_titles import chapter_openings, repeated_title
+from manualqa.layout.sentences import comparable, ends_sentence, without_icons
+from manualqa.layout.structure.headings.detection import is_display_type, stands_out
+from manualqa.layout.structure.headings.running_titles import chapter_openings, repeated_title
+from manualqa.text.scripts import count_words
 
 # Shares of the page's height and width.
 BAND_SHARE = 0.13

@@ -6,9 +6,10 @@ from itertools import takewhile
 from statistics import median
 
 from manualqa.layout.markers import Kind
-from manualqa.layout.sentences import count_words, ends_sentence
+from manualqa.layout.sentences import ends_sentence
 from manualqa.layout.structure.entries import Entry
 from manualqa.schemas.regions import Role
+from manualqa.text.scripts import count_words
 
 MAX_NAME_WORDS = 6
 MAX_REGIONS_TO_LEGEND = 5

@@ -3,9 +3,10 @@
 from manualqa.layout.drafts import Paragraph
 from manualqa.layout.geometry import contains, gap_y
 from manualqa.layout.markers import FIGURE_CAPTION, TABLE_CAPTION, opening_alert
-from manualqa.layout.sentences import count_words, ends_with_colon
+from manualqa.layout.sentences import ends_with_colon
 from manualqa.layout.structure.entries import Entry
 from manualqa.schemas.regions import Role
+from manualqa.text.scripts import count_words
 
 MAX_CAPTION_WORDS = 30
 # A label's own bar and the box under it may be this far apart.

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 
 from manualqa.layout.drafts import ICON, Cell, Row, Table, colours_differ
 from manualqa.layout.geometry import union, width
-from manualqa.layout.sentences import comparable, count_words, ends_sentence, has_letters
+from manualqa.layout.sentences import comparable, ends_sentence, has_letters
 from manualqa.layout.structure.entries import Entry
 from manualqa.schemas.regions import Box, Role
+from manualqa.text.scripts import count_words
 
 MAX_HEADER_WORDS = 9
 MAX_HEADER_ROWS = 3

@@ -1,0 +1,82 @@
+"""Which runtime runs a model, and what each of them offers."""
+
+import os
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from manualqa.infra.devices import has_native_bf16, torch_sees_cuda
+from manualqa.models.hub import backbone_file, backbone_folder
+from manualqa.models.ura.tokens import TokenSequence
+from manualqa.schemas.errors import ManualQAError
+from manualqa.schemas.models import UraConfig
+from manualqa.schemas.settings import RuntimeOptions
+
+
+class Runtime(Protocol):
+    """The tasks of `Ura`, on unpadded sequences, with results in the order given."""
+
+    def encode(self, sequences: Sequence[TokenSequence]) -> list[NDArray[np.float32]]: ...
+
+    def digest(
+        self, sequences: Sequence[TokenSequence]
+    ) -> list[tuple[NDArray[np.uint8], NDArray[np.float32]]]: ...
+
+    def relevance(self, sequences: Sequence[TokenSequence]) -> list[float]: ...
+
+    def select(self, sequences: Sequence[TokenSequence]) -> list[NDArray[np.float32]]: ...
+
+    def read(
+        self, sequences: Sequence[TokenSequence], beams: int, tokens: range
+    ) -> list[tuple[NDArray[np.float32], list[int]]]: ...
+
+
+def settle(config: UraConfig, options: RuntimeOptions) -> RuntimeOptions:
+    """Replace each "auto" with the fastest choice for this machine. The device is the CPU unless named."""
+    on_gpu = options.device == "cuda"
+    exportable = config.writer != "decoder"
+    if options.engine == "onnx" or options.precision == "int8":
+        if not exportable:
+            raise ManualQAError(f"{config.name} has a decoder, which int8 on ONNX Runtime cannot run")
+        return RuntimeOptions("cpu", "onnx", "int8")
+    if exportable and not on_gpu and options.engine == options.precision == "auto":
+        return RuntimeOptions("cpu", "onnx", "int8")
+    return settle_for_torch(options)
+
+
+def settle_for_torch(options: RuntimeOptions) -> RuntimeOptions:
+    on_gpu, engine, precision = options.device == "cuda", options.engine, options.precision
+    if engine in ("auto", "onnx"):
+        engine = "deepspeed" if on_gpu else "torch"
+    if precision in ("auto", "int8"):
+        precision = "bf16" if on_gpu or has_native_bf16() else "fp32"
+    return RuntimeOptions("cuda" if on_gpu else "cpu", engine, precision)
+
+
+def fetch_model(config: UraConfig, settled: RuntimeOptions) -> None:
+    """Get all that the runtime needs into this machine's caches."""
+    for backbone in filter(None, (config.encoder, config.cross_encoder)):
+        backbone_folder(backbone)
+        backbone_file(backbone, "tokenizer.json")
+    if config.vision:
+        backbone_folder(config.vision)
+    if settled.engine == "onnx":
+        from manualqa.models.runtimes.onnx_runtime import exported_graphs
+
+        exported_graphs(config)
+
+
+def load_runtime(config: UraConfig, settled: RuntimeOptions) -> Runtime:
+    fetch_model(config, settled)
+    if settled.engine == "onnx":
+        from manualqa.models.runtimes.onnx_runtime import OnnxRuntime
+
+        # Ray sets this to an actor's CPUs, and torch obeys it unasked. Zero means every core.
+        return OnnxRuntime(config, threads=int(os.environ.get("OMP_NUM_THREADS", "0")))
+    if settled.device == "cuda" and not torch_sees_cuda():
+        raise ManualQAError("torch cannot use a GPU here; install a CUDA build of it, or pass --device cpu")
+    from manualqa.models.runtimes.torch_runtime import TorchRuntime
+
+    return TorchRuntime(config, settled)

@@ -1,0 +1,81 @@
+"""Which manuals a question names, by the words of their file names and covers."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import groupby, islice
+
+from manualqa.schemas.regions import Region, Role
+from manualqa.text.words import terms
+
+COVER_WORDS = 40
+# Every cover has these, and they name no product.
+_GENERIC = frozenset(
+    terms(
+        """user manual guide owner instruction operating operation quick start reference setup installation
+        safety warning important information read before use using model version rev english en contents"""
+    )
+)
+# A word names a product when at least this share of the manuals that use it have it on their cover.
+NAMING_SHARE = 0.5
+
+_NAME = "\0"
+# "Acme X1 oven: how..." and "...on my Acme X1?" read well without the name; "reset my Acme X1" needs "it".
+_NAME_AS_ASIDE = re.compile(
+    rf"^{_NAME}(?: \w+)?[:,]|\b(?:on|of|for|with|in) (?:my |the |our |an? )?{_NAME}(?: \w+(?=[?,.]))?,?",
+    re.IGNORECASE,
+)
+_NAME_AS_NOUN = re.compile(rf"(?:\b(?:my|the|our|an?) )?{_NAME}", re.IGNORECASE)
+
+
+def cover_text(title: str, regions: Iterable[Region]) -> str:
+    front = [region for region in regions if region.page == 1 and region.role != Role.CONTENTS]
+    front.sort(key=lambda region: region.role != Role.HEADING)
+    words = (word for text in (title, *(region.text for region in front)) for word in text.split())
+    return " ".join(islice(words, COVER_WORDS))
+
+
+def _naming_terms(text: str) -> set[str]:
+    """Also each model number in one piece, which says more than its letters and digits apart."""
+    pieces = re.findall(r"[^\W_]+(?:-[^\W_]+)*", text.casefold())
+    codes = {p.replace("-", "") for p in pieces if re.search(r"\d", p) and re.search(r"[^\W\d]", p)}
+    return (set(terms(text)) - _GENERIC) | codes
+
+
+class Products:
+    def __init__(self, covers: Mapping[str, str], manuals_using: Counter[str]) -> None:
+        self._named: dict[str, list[str]] = defaultdict(list)
+        for name, cover in covers.items():
+            for term in _naming_terms(f"{name} {cover}"):
+                self._named[term].append(name)
+        self._shares = {
+            term: len(names) / max(len(names), manuals_using[term]) for term, names in self._named.items()
+        }
+
+    def evidence(self, question: str) -> dict[str, float]:
+        """For each manual, how strongly the question names it. A word that only it bears counts 1."""
+        evidence: dict[str, float] = defaultdict(float)
+        for term in sorted(_naming_terms(question) & self._shares.keys()):
+            for name in self._named[term]:
+                evidence[name] += self._shares[term]
+        return dict(evidence)
+
+    def without_name(self, question: str, manual: str) -> str:
+        """Inside its manual, a product's name only draws the cover and the legal pages."""
+
+        def belongs(word: str) -> bool:
+            found = set(terms(word))
+            return bool(found) and all(manual in self._named.get(term, ()) for term in found)
+
+        def is_name(run: list[str]) -> bool:
+            # "My dishwasher" names the product too, but is also how its manual speaks.
+            common_noun = len(run) == 1 and run[0].rstrip(".,:?").isalpha() and run[0].islower()
+            shares = (self._shares.get(term, 0) for term in _naming_terms(" ".join(run)))
+            return not common_noun and any(share >= NAMING_SHARE for share in shares)
+
+        marked = []
+        for inside, group in groupby(question.split(), key=belongs):
+            run = list(group)
+            marked += [_NAME + re.sub(r".*\w", "", run[-1])] if inside and is_name(run) else run
+        rest = _NAME_AS_NOUN.sub("it", _NAME_AS_ASIDE.sub("", " ".join(marked))).replace(" ?", "?").strip()
+        return rest if terms(rest) else question

@@ -1,0 +1,41 @@
+"""Text as terms for lexical matching, and as sentences."""
+
+import re
+import unicodedata
+
+import Stemmer
+
+from manualqa.text.scripts import UNSPACED_LETTERS
+
+# Scripts without spaces match by character. Letters and digits part, so that "HDMI1" meets "HDMI 1".
+_WORD = re.compile(rf"[{UNSPACED_LETTERS}]|\d+(?:[.,]\d+)*|[^\W\d_{UNSPACED_LETTERS}]+")
+_SENTENCE_GAP = re.compile(r"(?<=[^\d\s][.!?])\s+(?=[^a-z\s])|(?<=\w\d[.!?])\s+(?=[A-Z])|(?<=[。！？])|\n+")
+_ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|approx|max|min|no|fig|ref|vs|incl|p|pp)\.$", re.IGNORECASE)
+
+FUNCTION_WORDS = frozenset(
+    """a an the this that these those i me my we our you your it its they them their he she is am are was
+    were be been being do does did have has had can could will would shall should may might must of to in
+    at by for with from as into and or but if so than then there what which who how when where why s t
+    please""".split()  # noqa: SIM905
+)
+
+_STEMMER = Stemmer.Stemmer("english")
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+
+
+def terms(text: str) -> list[str]:
+    """Stems of the words that carry meaning."""
+    return list(_STEMMER.stemWords([word for word in words(text) if word not in FUNCTION_WORDS]))
+
+
+def sentences(text: str) -> list[str]:
+    found: list[str] = []
+    for piece in filter(None, _SENTENCE_GAP.split(text)):
+        if found and _ABBREVIATION.search(found[-1]):
+            found[-1] += f" {piece}"
+        else:
+            found.append(piece)
+    return found
