@@ -8,6 +8,7 @@ from itertools import groupby
 
 from manualqa.layout.sentences import ends_with_colon
 from manualqa.schemas.regions import Region, Role
+from manualqa.text.languages import ENGLISH
 from manualqa.text.scripts import count_words
 
 # A longer list, legend or note is taken apart, and a longer procedure loses the remarks between its steps.
@@ -16,10 +17,8 @@ WHOLE_PROCEDURE_WORDS = 140
 
 UNQUOTED = (Role.HEADING, Role.HEADER_ROW, Role.FIGURE, Role.CONTENTS)
 _UNSCORED = -1.0
-_PROHIBITION = re.compile(r"(?:\[icon\] |• )*(?:Do not|Never)\b")
-_ANNOUNCES_STEPS = re.compile(
-    r"(?:^to |\b(?:as follows|steps|procedure|sequence|do the following)\b)[^.]*:$", re.IGNORECASE
-)
+_PROHIBITION = re.compile(rf"(?:\[icon\] |• )*{ENGLISH.cue('reading.prohibition')}\b")
+_ANNOUNCES_STEPS = re.compile(ENGLISH.cue("reading.announces_steps") + "[^.]*:$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from manualqa.answering.blocks import UNQUOTED
 from manualqa.answering.selection import Selection
 from manualqa.retrieval.query import Query
 from manualqa.schemas.regions import Region, Role
+from manualqa.text.languages import ENGLISH
 from manualqa.text.scripts import count_words
 from manualqa.text.words import sentences, terms
 
@@ -16,11 +17,7 @@ EXCERPT_WORDS = 60
 OMISSION = "[…]"
 
 # "(Model X200)", "Pro models only", "if fitted": a heading like this limits what stands under it.
-_QUALIFIER = re.compile(
-    r"\b(?:only|models?|version|variant|optional|if (?:available|applicable|equipped|fitted|supplied))\b"
-    r"|(?-i:\b[A-Z]+-?\d{2,})",
-    re.IGNORECASE,
-)
+_QUALIFIER = re.compile(rf"\b{ENGLISH.cue('reading.qualifier')}\b|(?-i:\b[A-Z]+-?\d{{2,}})", re.IGNORECASE)
 
 
 def quote(selection: Selection, query: Query) -> str:

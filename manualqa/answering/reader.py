@@ -13,11 +13,11 @@ from manualqa.retrieval.query import Request
 from manualqa.retrieval.ranker import Ranker, Ranking, best_pages
 from manualqa.schemas.answers import Finding, RegionHit
 from manualqa.schemas.settings import AnswerSettings
+from manualqa.text.languages import ENGLISH
 
 # Raise it when the same store, question and settings would give another answer.
 ANSWER_VERSION = 2
-# Follows the text when only some parts of a question have an answer.
-UNANSWERED_PART = "[No answer found to: {}]"
+[UNANSWERED_PART] = ENGLISH.entries("reading.unanswered_part")
 
 
 class Reader:

@@ -2,36 +2,19 @@
 
 import re
 
+from manualqa.text.languages import ENGLISH
 from manualqa.text.words import sentences, terms, words
 
 # A rewrite may bring this share of words of its own to a sentence, for its grammar.
 MAX_NEW_SHARE = 0.25
 MIN_KEPT_SHARE = 0.6
 
-_NEGATION = re.compile(r"\b(?:no|not|never|cannot|without|avoid|nor|neither|none)\b|n['’]t\b", re.IGNORECASE)
+_NEGATION = ENGLISH.regex("rewriting.negation")
 _STEP_NUMBER = re.compile(r"^\W*\d{1,2}[.)]?\s+(?=[A-Z])", re.MULTILINE)
 _AMOUNT = re.compile(r"(?<![\w.])(-?\d+(?:[.,:/]\d+)*)\s*(°\s?[CF]|%|[^\W\d_]*)")
 _NAME = re.compile(r"(?<=[\w,] )[A-Z][\w+-]+")
-_CONNECTIVES = frozenset(
-    terms("need first next finally follow step simply just also after make sure yes use")
-)
-_OPPOSITES = (
-    ("on", "off"),
-    ("up", "down"),
-    ("left", "right"),
-    ("before", "after"),
-    ("above", "below"),
-    ("more", "less"),
-    ("least", "most"),
-    ("open", "close"),
-    ("lock", "unlock"),
-    ("connect", "disconnect"),
-    ("enable", "disable"),
-    ("increase", "decrease"),
-    ("minimum", "maximum"),
-    ("clockwise", "anticlockwise"),
-    ("clockwise", "counterclockwise"),
-)
+_CONNECTIVES = frozenset(terms(" ".join(ENGLISH.words("rewriting.connectives"))))
+_OPPOSITES = [pair.split() for pair in ENGLISH.entries("rewriting.opposites")]
 
 
 def is_supported(rewrite: str, quotation: str, question: str) -> bool:
@@ -78,7 +61,7 @@ def _is_grounded(sentence: str, quotation: str, asked: set[str]) -> bool:
         a in said - meant and b in meant - said for pair in _OPPOSITES for a, b in (pair, pair[::-1])
     )
     # The quotation alone never settles a yes.
-    agrees = "yes" not in said or not _NEGATION.search(quotation)
+    agrees = said.isdisjoint(ENGLISH.words("rewriting.agreement")) or not _NEGATION.search(quotation)
     return (
         _kept_share(sentence, quoted | asked | _CONNECTIVES) >= 1 - MAX_NEW_SHARE
         and (complete or only_introduces)

@@ -1,5 +1,6 @@
 """Pages put together into a manual."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -17,6 +18,9 @@ from manualqa.layout.structure.table_rows import Heads, table_entries
 from manualqa.layout.structure.units import assign_units
 from manualqa.schemas.regions import Label, Region, Role
 from manualqa.text.detection import text_languages
+from manualqa.text.languages import cue_in_any_language
+
+_CONTINUED = re.compile(cue_in_any_language("layout.continued"), re.IGNORECASE)
 
 
 def assemble(drafts: Sequence[PageDraft], outline: Sequence[Bookmark]) -> list[Region]:
@@ -52,7 +56,7 @@ def _entries(pages: list[PageDraft]) -> list[Entry]:
                     entries.append(
                         Entry(page.number, block.box, block.text, opening_role(block), block, unit=unit)
                     )
-                    open_table = open_table if "continued" in block.text.lower() else None
+                    open_table = open_table if _CONTINUED.search(block.text) else None
             else:
                 # A table goes on only after a break: on the next page, or higher up in the next column.
                 broken = last_row and (

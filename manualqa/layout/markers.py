@@ -5,6 +5,8 @@ import unicodedata
 from enum import Enum, auto
 from typing import NamedTuple
 
+from manualqa.text.languages import cue_in_any_language
+
 BULLETS = "•●○◦▪▫■□◆◇♦·∙‣⁃・►▶▸➢➤➔❖❑✓✔»↳"
 DASHES = "-–—−*>※"
 CIRCLED = "①-⑳⓫-⓴❶-❿➀-➓㉑-㉟Ⓐ-ⓩ"
@@ -25,33 +27,26 @@ class Marker(NamedTuple):
 
 _OPENING = re.compile(
     rf"(?P<bullet>[{BULLETS}])|(?P<dash>[{re.escape(DASHES)}])\s|(?P<circled>[{CIRCLED}])"
-    r"|(?:(?i:step|schritt|étape|paso|passo|stap)\s?(?P<step>\d{1,2})\b(?!\.\d))"
+    rf"|(?:(?i:{cue_in_any_language('layout.step')})\s?(?P<step>\d{{1,2}})\b(?!\.\d))"
     r"|[A-Z]?\d{1,2}-(?P<substep>\d{1,2})(?:[.)]\s|\s?—)"
     r"|[(（]?(?P<number>\d{1,2})(?:\s?[.)](?:\s|$|(?=[^\W\d_]{2}))|[）、．](?!\d))"
     r"|\(?(?P<letter>[a-z]|[A-H])[.)](?:\s|$)"
 )
-_WARNING_WORDS = (
-    "warnings?|cautions?|danger|attention|warnung|vorsicht|achtung|gefahr|avertissement|mise en garde|"
-    "advertencia|precaución|atención|peligro|avvertenza|attenzione|waarschuwing|atenção|внимание|警告|注意"
-)
-_NOTE_WORDS = (
-    r"notes?|notice|tips?|hints?|important|remarks?|memo|n\.?b\.?|please note|hinweise?|tipp|wichtig|"
-    "remarques?|conseil|notas?|importante|consejo|opmerking|примечание|注|メモ"
-)
+_WARNING_WORDS = cue_in_any_language("layout.warning")
+_NOTE_WORDS = cue_in_any_language("layout.note")
 # The word stands alone, or is set off by punctuation: "Note the serial number" is no note.
 _ALERT = re.compile(
     rf"(?:\[icon\]|\W)*(?:(?P<warning>{_WARNING_WORDS})|{_NOTE_WORDS})(?: \d)?"
     r"(?:(?P<alone>\W*$)|\s*[:：!]|\s+[-–—]\s)",
     re.IGNORECASE,
 )
-_NUMBERED_FIGURE = (
-    r"(?:fig(?:ure|ura)?s?|abb(?:ildung)?|illustration|diagram|picture|图|図)"
-    r"\.?\s?(\d+(?:[-–.]\d+)*|[A-Z]\b)"
-)
+_NUMBERED_FIGURE = cue_in_any_language("layout.figure") + r"\.?\s?(\d+(?:[-–.]\d+)*|[A-Z]\b)"
 FIGURE_REFERENCE = re.compile(rf"\b{_NUMBERED_FIGURE}", re.IGNORECASE)
 # "Figure 3 shows ..." is a sentence about the figure, so a caption's number has no lower-case word after it.
 FIGURE_CAPTION = re.compile(rf"(?i:{_NUMBERED_FIGURE})(?![-–.]?\d|,|\s+[a-z])")
-TABLE_CAPTION = re.compile(r"(?i:tab(?:le|elle|leau|la|ella)|表)\s?\d+(?:[-–.]\d+)*(?![-–.]?\d|,|\s+[a-z])")
+TABLE_CAPTION = re.compile(
+    f"(?i:{cue_in_any_language('layout.table')})" + r"\s?\d+(?:[-–.]\d+)*(?![-–.]?\d|,|\s+[a-z])"
+)
 
 
 class Alert(NamedTuple):

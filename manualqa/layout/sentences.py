@@ -3,10 +3,11 @@
 import re
 
 from manualqa.layout.drafts import BREAK_HYPHEN, ICON
+from manualqa.text.languages import cue_in_any_language
 from manualqa.text.scripts import UNSPACED
 
 _SENTENCE_END = re.compile(r"[.!?。！？।؟][\"'”’»)\]）]*$")
-_OPEN_END = re.compile(rf"(?:[,、，{BREAK_HYPHEN}]|[^\W\d_]-|\b(?:the|an?|of|to|and|or|with))$")
+_OPEN_END = re.compile(rf"(?:[,、，{BREAK_HYPHEN}]|[^\W\d_]-|\b{cue_in_any_language('layout.open_ending')})$")
 _PADDED_ICON = re.compile(rf"([(\[]) (?={re.escape(ICON)})|(?<={re.escape(ICON)}) ([)\].,;:])")
 _HYPHEN_END = re.compile(rf"[^\W\d_][-‐{BREAK_HYPHEN}]$")
 

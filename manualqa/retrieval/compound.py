@@ -2,19 +2,17 @@
 
 import re
 
+from manualqa.text.languages import ENGLISH
 from manualqa.text.words import terms
 
 MAX_PARTS = 3
 
-_OPENER = (
-    r"(?:what|how|where|when|why|which|who|explain|(?:can|could|do|should|will|may|must) (?:i|we|you)"
-    r"|(?:is|are|does|can|will) (?:it|there|they|the|my|this))\b"
-)
-_JOINT = re.compile(
-    rf"\?\s+(?:(?:and|also),?\s+)?(?=\S)|[,;]?\s+and(?: also)?,?\s+(?={_OPENER})", re.IGNORECASE
-)
+_OPENER = ENGLISH.cue("reading.question_opener") + r"\b"
+_FILLER = ENGLISH.cue("reading.question_filler")
+_JOINER = ENGLISH.cue("reading.question_joiner")
+_JOINT = re.compile(rf"\?\s+(?:{_FILLER},?\s+)?(?=\S)|[,;]?\s+{_JOINER},?\s+(?={_OPENER})", re.IGNORECASE)
 _ASKS = re.compile(rf"\b{_OPENER}", re.IGNORECASE)
-_REFERS_BACK = re.compile(r"\b(?:it|its|they|them|this|that|these|those|one|so)\b", re.IGNORECASE)
+_REFERS_BACK = re.compile(rf"\b{ENGLISH.cue('reading.refers_back')}\b", re.IGNORECASE)
 
 
 def split_question(question: str) -> list[str]:

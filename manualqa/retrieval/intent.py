@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from enum import Flag, auto
 
 from manualqa.schemas.regions import Region, Role
+from manualqa.text.languages import ENGLISH
 
 
 class Intent(Flag):
@@ -19,17 +20,17 @@ class Intent(Flag):
 
 
 _ASKS = {
-    Intent.PROCEDURE: r"how (?:to|(?:do|can|could|should|would) (?:i|we|you|one))|steps|instructions"
-    r"|procedure",
-    Intent.LOCATION: r"where|which (?:way|side|port|socket|button|key)|looks? like|located|location",
-    Intent.QUANTITY: r"how (?:long|much|many|often|far|high|low|big|small|heavy|fast|hot|cold|loud|wide|deep"
-    r"|large|tall)|size|weighs?|weight|maximum|minimum|temperature|pressure|range|capacity|dimensions",
-    Intent.TROUBLE: r"why|wrong|\w+n['’]t|cannot|not|never|keeps?|what (?:should|do|can) i do|errors?|fix",
+    Intent.PROCEDURE: "reading.asks_procedure",
+    Intent.LOCATION: "reading.asks_location",
+    Intent.QUANTITY: "reading.asks_quantity",
+    Intent.TROUBLE: "reading.asks_trouble",
 }
-_ASK_PATTERNS = {intent: re.compile(rf"\b(?:{cues})\b", re.IGNORECASE) for intent, cues in _ASKS.items()}
+_ASK_PATTERNS = {
+    intent: re.compile(rf"\b{ENGLISH.cue(key)}\b", re.IGNORECASE) for intent, key in _ASKS.items()
+}
 _STEP_NUMBER = re.compile(r"^\W*\d+[.)]?\s")
 _AMOUNT = re.compile(r"\d\s*[^\W\d]|\d\s*[°%\"”]|\d:\d")
-_TROUBLE = re.compile(r"troublesh|problem|fault|error|faq|symptom", re.IGNORECASE)
+_TROUBLE = ENGLISH.regex("reading.offers_trouble")
 _OPENING_CHARACTERS = 30
 
 

@@ -8,6 +8,7 @@ from functools import cache
 from itertools import groupby
 from typing import Any
 
+from manualqa.text.languages import ENGLISH
 from manualqa.text.scripts import count_words
 
 # Shorter text is too often mistaken, so it takes the language of the text around it.
@@ -20,10 +21,7 @@ MIN_LOWER_CASE_SHARE = 0.6
 RUN_SAMPLES = 4
 ENGLISH_WORD_SHARE = 0.05
 
-# Words that are common in English and rare in other languages written with Latin letters.
-_ENGLISH = re.compile(
-    r"\b(?:the|and|your?|with|this|that|when|from|are|not|can|which|have|should|it|be|if|how|what)\b"
-)
+_ENGLISH = re.compile(rf"\b{ENGLISH.cue('layout.telltale')}\b")
 
 
 def question_language(text: str, candidates: Sequence[str]) -> str:

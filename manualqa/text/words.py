@@ -5,21 +5,16 @@ import unicodedata
 
 import Stemmer
 
+from manualqa.text.languages import ENGLISH
 from manualqa.text.scripts import UNSPACED_LETTERS
 
 # Scripts without spaces match by character. Letters and digits part, so that "HDMI1" meets "HDMI 1".
 _WORD = re.compile(rf"[{UNSPACED_LETTERS}]|\d+(?:[.,]\d+)*|[^\W\d_{UNSPACED_LETTERS}]+")
 _SENTENCE_GAP = re.compile(r"(?<=[^\d\s][.!?])\s+(?=[^a-z\s])|(?<=\w\d[.!?])\s+(?=[A-Z])|(?<=[。！？])|\n+")
-_ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|approx|max|min|no|fig|ref|vs|incl|p|pp)\.$", re.IGNORECASE)
+_ABBREVIATION = re.compile(rf"\b{ENGLISH.cue('terms.abbreviation')}\.$", re.IGNORECASE)
 
-FUNCTION_WORDS = frozenset(
-    """a an the this that these those i me my we our you your it its they them their he she is am are was
-    were be been being do does did have has had can could will would shall should may might must of to in
-    at by for with from as into and or but if so than then there what which who how when where why s t
-    please""".split()  # noqa: SIM905
-)
-
-_STEMMER = Stemmer.Stemmer("english")
+FUNCTION_WORDS = frozenset(ENGLISH.words("terms.function_words"))
+_STEMMER = Stemmer.Stemmer(*ENGLISH.entries("terms.stemmer"))
 
 
 def words(text: str) -> list[str]:

@@ -10,6 +10,7 @@ from random import Random
 
 from manualqa.schemas.passages import Passage
 from manualqa.schemas.questions import Gold, GoldRegion, Question
+from manualqa.text.languages import ENGLISH
 from manualqa.text.words import FUNCTION_WORDS, sentences, words
 from manualqa.training.examples import Example, TrainingManual, examples_of
 
@@ -18,15 +19,7 @@ HEADING_SHARE = 0.4
 # People use words that the answer does not.
 STRAY_WORDS = 0, 0, 1, 1, 2
 
-_FRAMES = (
-    "How do I {}?",
-    "What is the {}?",
-    "Where is the {}?",
-    "Can I {}?",
-    "Why does my {}?",
-    "My {}, what should I do?",
-    "{}",
-)
+_FRAMES = ENGLISH.entries("training.question_frames")
 
 
 def drill_examples(

@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 from manualqa.layout.sentences import comparable
 from manualqa.layout.structure.entries import Entry
 from manualqa.schemas.regions import Role
+from manualqa.text.languages import cue_in_any_language
 from manualqa.text.scripts import count_words
 
 MIN_REFERENCES = 4
@@ -24,10 +25,7 @@ _REFERENCE = re.compile(
 )
 _LEADING_REFERENCE = re.compile(r"(?P<page>\d{1,4})[\s:]+(?P<title>[\W\d_]*[^\W\d_].*)")
 _NUMBERING = re.compile(r"^[\d.\s]+")
-_TITLE = re.compile(
-    r"(?:tableof)?contents?|index|inhalt(?:sverzeichnis)?|sommaire|tabledesmatières|[ií]ndice|contenido|"
-    r"sommario|inhoud(?:sopgave)?|содержание|目录|目次"
-)
+_TITLE = re.compile(cue_in_any_language("layout.contents"))
 
 
 def mark_contents(entries: list[Entry], last_page: int) -> None:

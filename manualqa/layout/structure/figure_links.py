@@ -9,6 +9,7 @@ from manualqa.layout.structure.captions import link_captions, link_references
 from manualqa.layout.structure.entries import Entry
 from manualqa.layout.structure.legends import MIN_KEYS, citing_keys, legend_of, split_legends
 from manualqa.schemas.regions import Label, Role
+from manualqa.text.languages import cue_in_any_language
 from manualqa.text.scripts import count_words
 
 BESIDE_POINTS = 45.0
@@ -18,12 +19,7 @@ MAX_LABEL_WORDS = 6
 MAX_BRIEF_REGIONS = 6
 MAX_BRIEF_WORDS = 70
 
-_PICTURE = "(?:figure|picture|illustration|diagram|drawing|photo)"
-_POINTS_AT_FIGURE = re.compile(
-    rf"\b(?:as (?:shown|illustrated|pictured)|{_PICTURE}s? (?:above|below|on the|at the|to the)|"
-    rf"(?:see|in|to) the (?:following )?{_PICTURE})",
-    re.IGNORECASE,
-)
+_POINTS_AT_FIGURE = re.compile(r"\b" + cue_in_any_language("layout.points_at_figure"), re.IGNORECASE)
 
 
 def link_figures(entries: list[Entry]) -> None:

@@ -14,6 +14,7 @@ from manualqa.layout.markers import opening_alert
 from manualqa.layout.sentences import comparable, ends_sentence, without_icons
 from manualqa.layout.structure.headings.detection import is_display_type, stands_out
 from manualqa.layout.structure.headings.running_titles import chapter_openings, repeated_title
+from manualqa.text.languages import cue_in_any_language
 from manualqa.text.scripts import count_words
 
 # Shares of the page's height and width.
@@ -29,8 +30,8 @@ PAGES_SHARE = 0.2
 TAB_GAP_POINTS = 12.0
 
 _PAGE_NUMBER = re.compile(
-    r"\W*(?:(?i:page|seite|página|pagina|p\.)\s?)?(?:\w{1,4}\s?[-–]\s?)?"
-    r"(?:\d{1,4}|[ivx]{1,5})(?:\s?(?:/|of)\s?\d+)?\W*"
+    rf"\W*(?:(?i:{cue_in_any_language('layout.page')})\s?)?(?:\w{{1,4}}\s?[-–]\s?)?"
+    rf"(?:\d{{1,4}}|[ivx]{{1,5}})(?:\s?(?:/|{cue_in_any_language('layout.page_of')})\s?\d+)?\W*"
 )
 _NUMBER = re.compile(r"\d{1,4}")
 

@@ -8,6 +8,7 @@ from manualqa.layout.geometry import union, width
 from manualqa.layout.sentences import comparable, ends_sentence, has_letters
 from manualqa.layout.structure.entries import Entry
 from manualqa.schemas.regions import Box, Role
+from manualqa.text.languages import cue_in_any_language
 from manualqa.text.scripts import count_words
 
 MAX_HEADER_WORDS = 9
@@ -17,11 +18,7 @@ SAME_WIDTH_RATIO = 1.15
 # Zebra stripes repeat the first row's look; a header's look is rare.
 MAX_LOOKALIKE_SHARE = 0.25
 
-_COLUMN_NAME = re.compile(
-    r"(?:possible |probable )?(?:descriptions?|meaning|solutions?|causes?|remedy|functions?|explanation|"
-    r"action|what to do|details|value|specifications?|check|definition)",
-    re.IGNORECASE,
-)
+_COLUMN_NAME = re.compile(cue_in_any_language("layout.column_name"), re.IGNORECASE)
 
 
 @dataclass(slots=True)

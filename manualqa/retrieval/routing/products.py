@@ -6,26 +6,24 @@ from collections.abc import Iterable, Mapping
 from itertools import groupby, islice
 
 from manualqa.schemas.regions import Region, Role
+from manualqa.text.languages import ENGLISH
 from manualqa.text.words import terms
 
 COVER_WORDS = 40
-# Every cover has these, and they name no product.
-_GENERIC = frozenset(
-    terms(
-        """user manual guide owner instruction operating operation quick start reference setup installation
-        safety warning important information read before use using model version rev english en contents"""
-    )
-)
+_GENERIC = frozenset(terms(" ".join(ENGLISH.words("reading.cover_words"))))
 # A word names a product when at least this share of the manuals that use it have it on their cover.
 NAMING_SHARE = 0.5
 
 _NAME = "\0"
+_PREPOSITION = ENGLISH.cue("reading.name_preposition")
+_ARTICLE = ENGLISH.cue("reading.name_article")
+[_PRONOUN] = ENGLISH.entries("reading.name_pronoun")
 # "Acme X1 oven: how..." and "...on my Acme X1?" read well without the name; "reset my Acme X1" needs "it".
 _NAME_AS_ASIDE = re.compile(
-    rf"^{_NAME}(?: \w+)?[:,]|\b(?:on|of|for|with|in) (?:my |the |our |an? )?{_NAME}(?: \w+(?=[?,.]))?,?",
+    rf"^{_NAME}(?: \w+)?[:,]|\b{_PREPOSITION} (?:{_ARTICLE} )?{_NAME}(?: \w+(?=[?,.]))?,?",
     re.IGNORECASE,
 )
-_NAME_AS_NOUN = re.compile(rf"(?:\b(?:my|the|our|an?) )?{_NAME}", re.IGNORECASE)
+_NAME_AS_NOUN = re.compile(rf"(?:\b{_ARTICLE} )?{_NAME}", re.IGNORECASE)
 
 
 def cover_text(title: str, regions: Iterable[Region]) -> str:
@@ -77,5 +75,7 @@ class Products:
         for inside, group in groupby(question.split(), key=belongs):
             run = list(group)
             marked += [_NAME + re.sub(r".*\w", "", run[-1])] if inside and is_name(run) else run
-        rest = _NAME_AS_NOUN.sub("it", _NAME_AS_ASIDE.sub("", " ".join(marked))).replace(" ?", "?").strip()
+        rest = (
+            _NAME_AS_NOUN.sub(_PRONOUN, _NAME_AS_ASIDE.sub("", " ".join(marked))).replace(" ?", "?").strip()
+        )
         return rest if terms(rest) else question

@@ -11,11 +11,15 @@ from manualqa.layout.drafts import Block, PageDraft, Paragraph, Style
 from manualqa.layout.markers import opening_alert
 from manualqa.layout.sentences import comparable
 from manualqa.layout.structure.headings.detection import is_display_type, stands_out
+from manualqa.text.languages import cue_in_any_language
 
 # A title that runs through this much of the manual is the product's name.
 WHOLE_MANUAL_SHARE = 0.75
 
-_CONTINUED = re.compile(r"\W+cont(?:inued|'d|\.)\W*$", re.IGNORECASE)
+_CONTINUED = re.compile(
+    rf"\W+(?:{cue_in_any_language('layout.continued')}|{cue_in_any_language('layout.continued_short')})\W*$",
+    re.IGNORECASE,
+)
 
 
 def repeated_title(before: PageDraft, draft: PageDraft, dropped: set[int], body: Style) -> list[Block]:
