@@ -8,7 +8,7 @@ The four fusion weights go in `retrieval/hits.py`, and the six of the confidence
 
 import sys
 from collections import Counter
-from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 from unittest.mock import patch
 
@@ -17,9 +17,11 @@ from scipy.optimize import minimize
 from scipy.special import expit, logsumexp
 from timing import read_lines
 
-from manualqa.answering.confidence import signs_of_an_answer, signs_of_the_right_page
-from manualqa.models.model import load_model
-from manualqa.retrieval import ranker
+from manualqa.answering.confidence import answerability_features, right_page_features
+from manualqa.answering.profile import load_profile
+from manualqa.retrieval import reranking
+from manualqa.retrieval.corpus import StoredCorpus
+from manualqa.retrieval.hits import Ranking, best_first
 from manualqa.retrieval.query import Request
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.store.store import Store
@@ -29,25 +31,25 @@ CANDIDATES = 16
 WITHHELD_SHARE = 0.075
 
 
-def rank(location: str, gold: list[dict]) -> list[ranker.Ranking]:
+def rank(location: str, gold: list[dict]) -> list[Ranking]:
     store = Store.existing(location)
     snapshot = store.snapshot()
-    engine = ranker.Ranker(store, snapshot, load_model(snapshot.model, RuntimeOptions()))
+    engine = load_profile(StoredCorpus(store, snapshot.segments), snapshot.model, RuntimeOptions()).retriever
     # Read widely, so that other weights find their passages read too.
-    with patch.multiple(ranker, PASSAGES_READ=CANDIDATES, CONTENDING_MARGIN=np.inf):
+    with patch.multiple(reranking, PASSAGES_RERANKED=CANDIDATES, RERANKING_MARGIN=np.inf):
         return [
             parts[0] for parts in engine.rank([Request(row["question"], (row["manual"],)) for row in gold])
         ]
 
 
-def fit_fusion(examples: list[tuple[dict, ranker.Ranking]]) -> np.ndarray:
+def fit_fusion(examples: list[tuple[dict, Ranking]]) -> np.ndarray:
     """Maximises the likelihood of the gold pages among the candidates."""
     signals, right, shares = [], [], []
     for row, ranking in examples:
         read = [hit for hit in ranking.hits if hit.relevance is not None]
         on_gold = [hit.passage.page in row["pages"] for hit in read]
         if any(on_gold) and len(read) == CANDIDATES:
-            signals.append([(*hit.signals, hit.relevance) for hit in read])
+            signals.append([(*hit.signals, hit.relevance.logit) for hit in read])
             right.append(on_gold)
             shares.append(row["share"])
     signals, right = np.array(signals), np.array(right)
@@ -60,14 +62,10 @@ def fit_fusion(examples: list[tuple[dict, ranker.Ranking]]) -> np.ndarray:
     return weights / weights[0]
 
 
-def rescored(ranking: ranker.Ranking, weights: np.ndarray) -> ranker.Ranking:
-    hits = [replace(hit, score=float(np.dot(hit.signals, weights[:-1]))) for hit in ranking.hits]
-    hits.sort(key=lambda hit: -hit.score)
-    reranked = ranker.Ranking(ranking.query, hits)
-    for hit in hits[len(reranked.contenders()) :]:
-        hit.relevance = None
-    reranked.add_relevance(weights[-1])
-    return reranked
+def rescored(ranking: Ranking, weights: np.ndarray) -> Ranking:
+    hits = best_first(hit._replace(score=float(np.dot(hit.signals, weights[:-1]))) for hit in ranking.hits)
+    read = takewhile(bool, (hit.relevance for hit in reranking.worth_reranking(hits)))
+    return reranking.with_relevances(Ranking(ranking.query, hits), list(read), weights[-1])
 
 
 def main(store: str, *files: str) -> None:
@@ -85,9 +83,9 @@ def main(store: str, *files: str) -> None:
         right = np.array(
             [r.hits[0].passage.page in row["pages"] for row, r in zip(gold, rankings, strict=True)]
         )
-        features = np.array(list(map(signs_of_an_answer, rankings)))
+        features = np.array(list(map(answerability_features, rankings)))
         has_answer = fit_logistic(features[seen], answerable[seen], shares[seen])
-        lead, findable = np.array(list(map(signs_of_the_right_page, rankings))), seen & answerable
+        lead, findable = np.array(list(map(right_page_features, rankings))), seen & answerable
         found = fit_logistic(lead[findable], right[findable], shares[findable])
         confidence = expit(features @ has_answer) * expit(lead @ found)
         threshold = np.quantile(confidence[seen & answerable & (sources == files[0])], WITHHELD_SHARE)

@@ -3,7 +3,7 @@
     python benchmarks/gpu.py STORE QUESTIONS.jsonl... [--random-weights] [--actors 1 4 16]
 
 Only the store's regions are read, so its pages count as parsed. Processes stand in for Ray's actors, and do
-what those do: encode page ranges into Parquet, and answer batches of questions, without crops.
+what those do: encode manuals into Parquet, and answer batches of questions, without crops.
 Ends with status 1 if the devices disagree. `--device cpu` runs the same code without a GPU.
 """
 
@@ -15,68 +15,62 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
-from functools import cache
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
 from timing import read_lines
 
-from manualqa.answering.reader import Reader
-from manualqa.models.model import Model
+from manualqa.answering.findings import read, retrieve
+from manualqa.answering.profile import load_profile
+from manualqa.models.ura.model import load_model
+from manualqa.retrieval.codec import unit_rows
+from manualqa.retrieval.corpus import MemoryCorpus
+from manualqa.retrieval.encoding import encode_regions
 from manualqa.retrieval.passages import cut_passages, parts_of
 from manualqa.retrieval.query import Request
-from manualqa.retrieval.ranker import Ranker
-from manualqa.schemas.settings import AnswerSettings, RuntimeOptions
-from manualqa.schemas.snapshots import Snapshot
-from manualqa.store.segments import read_regions
+from manualqa.schemas.settings import RuntimeOptions
+from manualqa.store.segments import read_regions, write_vectors
 from manualqa.store.store import Store
-from manualqa.workers.encoder import Encoder
-from manualqa.workers.messages import Admitted
 
 EXACT = RuntimeOptions("cpu", "torch", "fp32")
-PAGES_PER_CALL, QUESTIONS_PER_CALL = 48, 256
+QUESTIONS_PER_CALL = 256
 SECONDS_TIMED = 2.0
 FLOORS = {"mean cosine": 0.999, "same first page": 0.93}
 
 
-@cache
-def encoder_in(folder: str, options: RuntimeOptions) -> Encoder:
-    return Encoder(folder, Store(folder).snapshot().model, options)
+def encode_corpus(folder: str, options: RuntimeOptions) -> MemoryCorpus:
+    store, corpus = Store(folder), MemoryCorpus()
+    config = store.snapshot().model
+    for name, segment in store.snapshot().segments.items():
+        regions = read_regions(store, segment.regions_file)
+        encoded = encode_regions(regions, config, load_model(config, options))
+        write_vectors(store, f"vectors/{os.getpid()}", encoded.rows, options)
+        corpus.add(name, regions, encoded)
+    return corpus
 
 
-def encode_corpus(folder: str, options: RuntimeOptions, tag: str) -> Snapshot:
-    snapshot, manuals = Store(folder).snapshot(), {}
-    for name, segment in snapshot.segments.items():
-        files = [
-            encoder_in(folder, options).encode(
-                segment.regions_file, pages, f"{tag}/{segment.pdf}-{pages[0]}", ()
-            )
-            for pages in Admitted(segment.pdf, segment.pages).ranges(PAGES_PER_CALL)
-        ]
-        encoded = replace(segment, vector_files=tuple(file.vectors_file for file in files))
-        manuals[name] = replace(snapshot.manuals[name], segment=encoded)
-    return replace(snapshot, manuals=manuals)
-
-
-def answer_all(reader: Reader, requests: list[Request]) -> list:
-    starts = range(0, len(requests), QUESTIONS_PER_CALL)
-    return [finding for i in starts for finding in reader.answer(requests[i : i + QUESTIONS_PER_CALL])]
+def answer_all(folder: str, corpus: MemoryCorpus, options: RuntimeOptions, requests: list[Request]) -> list:
+    """With a new profile, so that loading the manuals counts."""
+    profile, findings = load_profile(corpus, Store(folder).snapshot().model, options), []
+    for start in range(0, len(requests), QUESTIONS_PER_CALL):
+        batch = requests[start : start + QUESTIONS_PER_CALL]
+        questions = [request.question for request in batch]
+        findings += read(profile.reader, questions, retrieve(profile, batch), profile.calibration.threshold)
+    return findings
 
 
 def agreement(folder: str, options: RuntimeOptions, requests: list[Request]) -> dict[str, float]:
     store, sides = Store(folder), []
     segment = max(store.snapshot().segments.values(), key=lambda segment: segment.pages)
     for side in (EXACT, options):
-        snapshot = encode_corpus(folder, side, side.precision + side.engine)
-        model, regions = Model(snapshot.model, side), read_regions(store, segment.regions_file)
+        model, regions = load_model(store.snapshot().model, side), read_regions(store, segment.regions_file)
         parts = [parts_of(passage, regions) for passage in cut_passages(regions, model.config)[:256]]
         sides.append(
             (
-                np.concatenate([encoding.vectors for encoding in model.encode_passages(parts)]),
+                np.concatenate([unit_rows(digest.total[None]) for digest in model.digest_passages(parts)]),
                 np.array(model.relevance([(requests[0].question, passage) for passage in parts])),
-                answer_all(Reader(Ranker(store, snapshot, model), AnswerSettings()), requests),
+                answer_all(folder, encode_corpus(folder, side), side, requests),
             )
         )
     vectors, logits, findings = zip(*sides, strict=True)
@@ -91,7 +85,7 @@ def agreement(folder: str, options: RuntimeOptions, requests: list[Request]) -> 
 
 def from_token_ids(folder: str, options: RuntimeOptions) -> float:
     """Pages a second in one process, for the model's stage alone: from token ids to signs in host memory."""
-    store, model, sequences = Store(folder), encoder_in(folder, options)._model, []
+    store, model, sequences = Store(folder), load_model(Store(folder).snapshot().model, options), []
     segments = store.snapshot().segments.values()
     for segment in segments:
         regions = read_regions(store, segment.regions_file)
@@ -107,15 +101,13 @@ def from_token_ids(folder: str, options: RuntimeOptions) -> float:
 
 def work(task: str, folder: str, options: RuntimeOptions, requests: list[Request], seconds: float) -> float:
     """In an actor: whole passes for about this long, of which none reuses anything. Returns the rate."""
-    tag, done, start = f"actor{os.getpid()}", 0, time.perf_counter()
+    done, start = 0, time.perf_counter()
     while not done or time.perf_counter() - start < seconds:
         if task == "pages":
-            work.snapshot = encode_corpus(folder, options, tag)
-            done += sum(segment.pages for segment in work.snapshot.segments.values())
+            work.corpus = encode_corpus(folder, options)
+            done += sum(segment.pages for segment in Store(folder).snapshot().segments.values())
         else:
-            # A new ranker, so that loading the manuals counts.
-            ranker = Ranker(Store(folder), work.snapshot, encoder_in(folder, options)._model)
-            done += len(answer_all(Reader(ranker, AnswerSettings()), requests))
+            done += len(answer_all(folder, work.corpus, options, requests))
     return done / (time.perf_counter() - start)
 
 

@@ -15,10 +15,12 @@ from pathlib import Path
 import numpy as np
 from timing import PEERS, fresh, read_lines, timed
 
-from manualqa.models.model import Model
+from manualqa.models.matching import matcher_for
+from manualqa.models.ura.model import UraModel
 from manualqa.retrieval.codec import stored_tokens
+from manualqa.retrieval.corpus import StoredCorpus
 from manualqa.retrieval.hits import Fusion, Signals, fusion_of
-from manualqa.retrieval.manual_index import ManualIndex
+from manualqa.retrieval.manual_index import ManualIndex, Search
 from manualqa.retrieval.passages import cut_passages, parts_of, terms_of
 from manualqa.retrieval.query import encode_queries
 from manualqa.schemas.regions import Label, Region, Role
@@ -34,7 +36,7 @@ PASSAGES_PER_FILE = 50_000
 class Corpus:
     """Each passage is two halves of real ones, which for a real passage are its own."""
 
-    def __init__(self, store: Store, model: Model, first: set[str]) -> None:
+    def __init__(self, store: Store, model: UraModel, first: set[str]) -> None:
         parts, pages = [], {}
         self.real_pages = []
         for name, segment in sorted(store.snapshot().segments.items(), key=lambda item: item[0] not in first):
@@ -43,8 +45,9 @@ class Corpus:
                 if (page := pages.setdefault((name, passage.page), len(pages))) < REAL_PAGES:
                     parts.append(parts_of(passage, regions))
                     self.real_pages.append(page)
+        windows = model.tokenizer.pages(parts, model.config.separate_tokens)
         self.halves, self.sums, self.terms = [], [], []
-        for own, (ids, owners, vectors) in zip(parts, model.encode_passages(parts), strict=True):
+        for own, (ids, owners, vectors) in zip(parts, model.encode_windows(windows), strict=True):
             kept, words = vectors[stored_tokens(ids, owners, model.tokenizer)], terms_of(own)
             self.halves += np.array_split(kept if len(kept) > 1 else kept.repeat(2, axis=0), 2)
             self.sums += [half.sum(axis=0) for half in np.array_split(vectors, 2)]
@@ -58,7 +61,7 @@ class Corpus:
         sources[:real] = np.arange(real)[:, None]
         return numbers, 2 * sources + (0, 1)
 
-    def index(self, pages: int, model: Model, folder: Path) -> ManualIndex:
+    def index(self, pages: int, folder: Path) -> ManualIndex:
         store, (numbers, pairs), files = Store(fresh(folder)), self.passages(pages), []
         signs = [np.packbits(half > 0, axis=1).tobytes() for half in self.halves]
         for start in range(0, len(pairs), PASSAGES_PER_FILE):
@@ -78,16 +81,15 @@ class Corpus:
                     }
                 )
             files.append(f"vectors/{start}")
-            write_vectors(store, files[-1], rows, model.options)
+            write_vectors(store, files[-1], rows, RuntimeOptions())
         # A section each, so that no passage's score draws on another's.
         regions = [
             Region(p, Label.TEXT, Role.PARAGRAPH, (0, 0, 1, 1), "", (), i, i)
             for i, p in enumerate(numbers.tolist())
         ]
         write_regions(store, "regions", regions)
-        return ManualIndex(
-            store, "all", Segment("", "", pages, 0, 0, 0, "", "regions", tuple(files)), model.matcher
-        )
+        segment = Segment("", "", pages, 0, 0, 0, "", "regions", tuple(files))
+        return ManualIndex(StoredCorpus(store, {"all": segment}), "all", matcher_for("cpu"))
 
     def exact(self, pages: int, weighted: list[np.ndarray]) -> list[set[int]]:
         numbers, pairs = self.passages(pages)
@@ -138,17 +140,17 @@ def main() -> None:
     parser.add_argument("--peer-pages", type=int, nargs="*", default=[1000])
     arguments = parser.parse_args()
     store = Store.existing(arguments.store)
-    model = Model(store.snapshot().model, RuntimeOptions())
+    model = UraModel(store.snapshot().model, RuntimeOptions())
     rows = [row for path in sorted(arguments.data.glob("questions/*.jsonl")) for row in read_lines(path)]
     queries = encode_queries(model, [row["question"] for row in rows[:: len(rows) // QUESTIONS]][:QUESTIONS])
     corpus, figures = Corpus(store, model, {row["manual"] for row in rows}), {}
     for pages in arguments.pages:
-        index = corpus.index(pages, model, arguments.work / "late")
+        index = corpus.index(pages, arguments.work / "late")
         weighted = [query.vectors * index.token_weights(query)[:, None] for query in queries]
         exact, found = corpus.exact(pages, weighted), {}
         for candidates in (fusion_of(model.config).candidates, 1024):
             fusion, start = Fusion(Signals(1, 0, 0, 0), candidates), time.perf_counter()
-            hits = index.search([(query, ()) for query in queries], fusion)
+            hits = index.search([Search(query) for query in queries], fusion)
             tops = [
                 top_pages([hit.passage.page for hit in sorted(own, key=lambda hit: -hit.score)])
                 for own in hits

@@ -10,7 +10,7 @@ os.environ["OMP_NUM_THREADS"] = "1"
 import torch
 
 from manualqa.models.hub import backbone_file
-from manualqa.models.model import Model
+from manualqa.models.ura.model import UraModel
 from manualqa.retrieval.passages import cut_passages, parts_of
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.store.segments import read_regions
@@ -32,7 +32,7 @@ def peak_operations() -> float:
 def main(location: str) -> None:
     store = Store.existing(location)
     snapshot = store.snapshot()
-    model, passages = Model(snapshot.model, RuntimeOptions()), []
+    model, passages = UraModel(snapshot.model, RuntimeOptions()), []
     for segment in snapshot.segments.values():
         regions = read_regions(store, segment.regions_file)
         passages += [parts_of(passage, regions) for passage in cut_passages(regions, model.config)[::EVERY]]

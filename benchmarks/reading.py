@@ -19,7 +19,7 @@ import transformers
 from manualqa.models.hub import backbone_file, backbone_folder
 from manualqa.models.presets import PRESETS
 from manualqa.models.pretrained import load_pretrained
-from manualqa.models.runtimes.choice import settle
+from manualqa.models.runtimes.choice import resolve_runtime
 from manualqa.models.runtimes.torch_runtime import TorchRuntime
 from manualqa.models.ura.tokens import TokenSequence
 from manualqa.schemas.models import Backbone, UraConfig
@@ -68,7 +68,7 @@ def peer_model(config: UraConfig, device: str, dtype: torch.dtype) -> Callable[.
 
 
 def our_model(config: UraConfig, options: RuntimeOptions) -> Callable[..., list[list[int]]]:
-    runtime = TorchRuntime(config, settle(config, options))
+    runtime = TorchRuntime(config, resolve_runtime(config, options))
     return lambda rows, beams=1: [answer for _, answer in runtime.read(as_sequences(rows), beams, EXACTLY)]
 
 

@@ -1,30 +1,50 @@
-"""The paper's reading: encode the question with its best page, select regions, and decode the text."""
+"""The paper's reader: encode the question with its best page, select regions, and decode the text."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
 
 from manualqa.answering.decoder_input import parts_to_read
-from manualqa.models.model import Model
-from manualqa.retrieval.ranker import Ranking
-from manualqa.retrieval.regions import region_hit
-from manualqa.schemas.answers import RegionHit
+from manualqa.answering.reader import Reading
+from manualqa.answering.retrieved import RetrievedPart
+from manualqa.models.roles import Decoder
+from manualqa.retrieval.manual_index import ManualIndexes
+from manualqa.retrieval.results import region_hit
+from manualqa.schemas.models import UraConfig
 
 
-def read_pages(model: Model, rankings: Sequence[Ranking], beams: int) -> list[tuple[str, list[RegionHit]]]:
-    hits = [ranking.hits[0] for ranking in rankings]
-    pages = [parts_to_read(hit.index.regions, hit.passage, model.config) for hit in hits]
-    requests = []
-    for ranking, hit, parts in zip(rankings, hits, pages, strict=True):
-        scores = hit.region_scores()
-        focus = list(parts).index(max(scores, key=scores.__getitem__))
-        requests.append((ranking.query.text, list(parts.values()), focus))
-    answers = []
-    for hit, parts, reading in zip(hits, pages, model.read(requests, beams), strict=True):
-        has_selector = model.config.has_learnt("selection")
-        chosen = _selected(list(parts), reading.logits) if has_selector else hit.region_scores()
-        regions = [region_hit(hit.index.name, hit.index.regions[n], score) for n, score in chosen.items()]
-        answers.append((reading.text, regions))
-    return answers
+@dataclass(frozen=True)
+class DecodingReader:
+    indexes: ManualIndexes
+    decoder: Decoder
+    config: UraConfig
+    beams: int
+
+    def read(self, questions: Sequence[Sequence[RetrievedPart]]) -> list[list[Reading]]:
+        readings = iter(self._read_parts(list(chain(*questions))))
+        return [list(islice(readings, len(parts))) for parts in questions]
+
+    def _read_parts(self, parts: Sequence[RetrievedPart]) -> list[Reading]:
+        requests, region_numbers = [], []
+        for part in parts:
+            best = part.candidates[0]
+            page = parts_to_read(self.indexes[best.manual].regions, best.regions, self.config)
+            scores = best.scores_by_region()
+            focus = list(page).index(max(scores, key=scores.__getitem__))
+            requests.append((part.question, list(page.values()), focus))
+            region_numbers.append(list(page))
+        readings = []
+        for part, numbers, decoded in zip(
+            parts, region_numbers, self.decoder.read(requests, self.beams), strict=True
+        ):
+            best = part.candidates[0]
+            has_selector = self.config.has_learnt("selection")
+            chosen = _selected(numbers, decoded.logits) if has_selector else best.scores_by_region()
+            regions = self.indexes[best.manual].regions
+            shown = [region_hit(best.manual, regions[number], score) for number, score in chosen.items()]
+            readings.append(Reading(decoded.text, "decoder", shown))
+        return readings
 
 
 def _selected(numbers: Sequence[int], logits: dict[int, float]) -> dict[int, float]:

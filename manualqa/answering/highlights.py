@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from manualqa.answering.selection import Selection
 from manualqa.layout.geometry import gap_x, gap_y, height, union
-from manualqa.retrieval.intent import Intent
-from manualqa.retrieval.regions import region_hit
+from manualqa.retrieval.intent import Intent, asked_for
+from manualqa.retrieval.manual_index import ManualIndex
+from manualqa.retrieval.results import region_hit
 from manualqa.schemas.answers import RegionHit
 from manualqa.schemas.regions import Region, Role
 
@@ -16,26 +17,26 @@ JOINING_GAP_POINTS = 24
 WHOLE_TABLE_POINTS = 200
 
 
-def highlights(selection: Selection, intent: Intent) -> list[RegionHit]:
-    regions = selection.index.regions
-    shown = sorted({*selection.quoted, *_table_context(selection)})
+def highlights(selection: Selection, index: ManualIndex, question: str) -> list[RegionHit]:
+    regions = index.regions
+    shown = sorted({*selection.quoted, *_table_context(selection, index)})
     joined: list[Region] = []
     for region in (regions[number] for number in shown):
         if joined and _continues(joined[-1], region):
             last = joined.pop()
             region = replace(last, bbox=union((last.bbox, region.bbox)), text=f"{last.text}\n{region.text}")
         joined.append(region)
-    figures = [regions[number] for number in _figures(selection, intent) if number not in shown]
-    return [region_hit(selection.index.name, region, selection.score) for region in joined + figures]
+    figures = [regions[number] for number in _figures(selection, index, question) if number not in shown]
+    return [region_hit(index.name, region, selection.score) for region in joined + figures]
 
 
-def _table_context(selection: Selection) -> list[int]:
-    regions, anchor = selection.index.regions, selection.index.regions[selection.anchor]
+def _table_context(selection: Selection, index: ManualIndex) -> list[int]:
+    regions, anchor = index.regions, index.regions[selection.anchor]
     if anchor.role != Role.ROW:
         return []
     table = [
         n
-        for n in selection.index.sections[anchor.section]
+        for n in index.sections[anchor.section]
         if regions[n].unit == anchor.unit and regions[n].page == anchor.page
     ]
     if sum(height(regions[n].bbox) for n in table) <= WHOLE_TABLE_POINTS:
@@ -43,12 +44,12 @@ def _table_context(selection: Selection) -> list[int]:
     return []
 
 
-def _figures(selection: Selection, intent: Intent) -> list[int]:
-    regions, anchor = selection.index.regions, selection.index.regions[selection.anchor]
+def _figures(selection: Selection, index: ManualIndex, question: str) -> list[int]:
+    regions, anchor = index.regions, index.regions[selection.anchor]
     found = [selection.anchor] if anchor.role == Role.FIGURE else list(anchor.figures)
     found += [figure for number in selection.quoted for figure in regions[number].figures]
-    if not found and Intent.LOCATION in intent:
-        nearby = [n for n in selection.index.sections[anchor.section] if regions[n].role == Role.FIGURE]
+    if not found and Intent.LOCATION in asked_for(question):
+        nearby = [n for n in index.sections[anchor.section] if regions[n].role == Role.FIGURE]
         found = sorted(nearby, key=lambda number: abs(number - selection.anchor))[:1]
     return sorted(list(dict.fromkeys(found))[:MAX_FIGURES])
 

@@ -4,7 +4,7 @@ import re
 
 from manualqa.answering.blocks import UNQUOTED
 from manualqa.answering.selection import Selection
-from manualqa.retrieval.query import Query
+from manualqa.retrieval.manual_index import ManualIndex
 from manualqa.schemas.regions import Region, Role
 from manualqa.text.languages import ENGLISH
 from manualqa.text.scripts import count_words
@@ -20,25 +20,24 @@ OMISSION = "[…]"
 _QUALIFIER = re.compile(rf"\b{ENGLISH.cue('reading.qualifier')}\b|(?-i:\b[A-Z]+-?\d{{2,}})", re.IGNORECASE)
 
 
-def quote(selection: Selection, query: Query) -> str:
-    regions = [selection.index.regions[number] for number in selection.quoted]
+def quote(selection: Selection, index: ManualIndex, question: str) -> str:
+    regions = [index.regions[number] for number in selection.quoted]
     lines = []
     for previous, number, region in zip([None, *selection.quoted], selection.quoted, regions, strict=False):
-        skipped = (
-            selection.index.regions[n] for n in range(number if previous is None else previous + 1, number)
-        )
+        skipped = (index.regions[n] for n in range(number if previous is None else previous + 1, number))
         if region.role != Role.ROW and any(other.role not in UNQUOTED for other in skipped):
             lines.append(OMISSION)
-        lines.append(_excerpt(region, selection, query))
+        lines.append(_excerpt(region, index, question))
     qualifiers = [heading for heading in regions[0].headings[-2:] if _QUALIFIER.search(heading)]
     return "\n".join([heading for heading in qualifiers[-1:] if heading not in lines] + lines)
 
 
-def _excerpt(region: Region, selection: Selection, query: Query) -> str:
+def _excerpt(region: Region, index: ManualIndex, question: str) -> str:
     if region.role != Role.PARAGRAPH or count_words(region.text) <= LONG_PARAGRAPH_WORDS:
         return region.text
-    rarity, found = selection.index.lexical.rarity, sentences(region.text)
-    overlaps = [sum(map(rarity, sorted(set(terms(sentence)) & set(query.terms)))) for sentence in found]
+    rarity, found = index.lexical.rarity, sentences(region.text)
+    asked = set(terms(question))
+    overlaps = [sum(map(rarity, sorted(set(terms(sentence)) & asked))) for sentence in found]
     if not any(overlaps):
         return region.text
     first = last = overlaps.index(max(overlaps))

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from manualqa.answering.blocks import WHOLE_PROCEDURE_WORDS, Block, cut_blocks
-from manualqa.retrieval.intent import Intent
+from manualqa.answering.retrieved import RetrievedPart
+from manualqa.retrieval.intent import Intent, asked_for
 from manualqa.retrieval.manual_index import ManualIndex
-from manualqa.retrieval.ranker import Ranking
 from manualqa.schemas.regions import Role
 
 # How far a quotation grows beyond what it cannot do without.
@@ -17,22 +17,21 @@ MARGIN = 0.08
 NEIGHBOUR_MARGIN = 0.25
 
 
-@dataclass
+@dataclass(frozen=True)
 class Selection:
-    index: ManualIndex
     # The best region.
     anchor: int
-    quoted: list[int]
+    quoted: tuple[int, ...]
     score: float
 
 
-def select(ranking: Ranking) -> Selection:
-    best = ranking.hits[0]
-    index, wants_steps = best.index, Intent.PROCEDURE in ranking.query.intent
+def select(part: RetrievedPart, index: ManualIndex) -> Selection:
+    best = part.candidates[0]
+    wants_steps = Intent.PROCEDURE in asked_for(part.question)
     scores: dict[int, float] = {}
-    for hit in reversed(ranking.in_best_section()):
-        scores |= hit.region_scores()
-    anchor = max(best.passage.regions, key=scores.__getitem__)
+    for candidate in reversed(part.candidates):
+        scores |= candidate.scores_by_region()
+    anchor = max(best.regions, key=scores.__getitem__)
     section = {number: index.regions[number] for number in index.sections[index.regions[anchor].section]}
     blocks = cut_blocks(section, scores, wants_steps)
     is_figure = section[anchor].role == Role.FIGURE
@@ -40,13 +39,12 @@ def select(ranking: Ranking) -> Selection:
         near = best.score - NEIGHBOUR_MARGIN
         blocks = [b for b in blocks if b.score > near or any(anchor in r.figures for r in b.regions.values())]
     if not blocks:
-        return Selection(index, anchor, [anchor], best.score)
+        return Selection(anchor, (anchor,), best.score)
     chosen = _grown(blocks, _start(blocks, anchor, wants_steps), wants_steps)
     # A figure that was found by its call-outs has them quoted.
     call_outs = [anchor] if is_figure else []
-    return Selection(
-        index, anchor, sorted(call_outs + [n for i in chosen for n in blocks[i].regions]), best.score
-    )
+    quoted = sorted(call_outs + [n for i in chosen for n in blocks[i].regions])
+    return Selection(anchor, tuple(quoted), best.score)
 
 
 def _start(blocks: Sequence[Block], anchor: int, wants_steps: bool) -> int:

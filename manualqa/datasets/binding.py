@@ -14,7 +14,7 @@ from PIL import Image
 from manualqa.datasets.records import Annotation, PageLine
 from manualqa.datasets.structure import regions_of
 from manualqa.infra.folder import Folder
-from manualqa.schemas.errors import BadManual, ManualQAError, UnluckyManual
+from manualqa.schemas.errors import BadManual, ManualQAError, TransientManualError
 from manualqa.schemas.regions import Label, Region
 
 _KEY = "ManualqaAnnotations"
@@ -32,7 +32,7 @@ def bind_pages(lines: Sequence[PageLine], source: Folder, target: Path) -> None:
                 width, height = Image.open(io.BytesIO(image)).size
             except OSError as error:
                 cause = error.strerror or "it is no image"
-                raise UnluckyManual(f"{line.image} cannot be read: {cause}") from None
+                raise TransientManualError(f"{line.image} cannot be read: {cause}") from None
             page = document.new_page(width=width, height=height)
             page.insert_image(page.rect, stream=image, keep_proportion=False)
         # Not an attachment, which would carry today's date and so change the hash.

@@ -57,7 +57,7 @@ class Cell(NamedTuple):
     carried: bool = False
 
 
-class Look(NamedTuple):
+class RegionFeatures(NamedTuple):
     """What sets a header row apart from the others."""
 
     size: int
@@ -70,7 +70,7 @@ class Look(NamedTuple):
 class Row:
     box: Box
     cells: tuple[Cell, ...]  # without the empty ones
-    look: Look
+    look: RegionFeatures
     # False where only a line break parts it from the row above, in a table that has rules.
     ruled_off: bool = True
 

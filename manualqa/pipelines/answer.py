@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any, Unpack
 
-from manualqa.answering.reader import ANSWER_VERSION
+from manualqa.answering.version import ANSWER_VERSION
 from manualqa.infra.folder import Location
 from manualqa.pipelines.answer_files import ANSWER_FILES, AnswerFiles, check_baseline
 from manualqa.pipelines.batch import Batch

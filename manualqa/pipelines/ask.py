@@ -1,16 +1,17 @@
 """`manualqa ask`: one answer, in this process."""
 
-from manualqa.answering.reader import Reader
+from manualqa.answering.findings import read, retrieve
+from manualqa.answering.profile import load_profile
 from manualqa.answering.records import answer_record
+from manualqa.answering.rewriting import writer_of
 from manualqa.infra.cache import cache_folder
 from manualqa.infra.folder import Location
 from manualqa.infra.storage import open_folder
-from manualqa.models.model import load_model
 from manualqa.pipelines.model_choice import answer_settings, open_snapshot
 from manualqa.questions.reading import question_error
 from manualqa.results.pictures import draw_pictures
+from manualqa.retrieval.corpus import StoredCorpus
 from manualqa.retrieval.query import Request
-from manualqa.retrieval.ranker import Ranker
 from manualqa.retrieval.routing.scope import Scopes
 from manualqa.schemas.answers import Answer
 from manualqa.schemas.errors import ManualQAError
@@ -48,7 +49,11 @@ def ask(
     )
     opened, pinned = open_snapshot(store, snapshot, model)
     request = Request(question, Scopes(pinned).resolve(manual))
-    [finding] = Reader(Ranker(opened, pinned, load_model(pinned.model, options)), settings).answer([request])
+    profile = load_profile(StoredCorpus(opened, pinned.segments), pinned.model, options, beams)
+    rewriter = writer_of(settings.writer, options, None) if settings.writer else None
+    [finding] = read(
+        profile.reader, [question], retrieve(profile, [request]), settings.threshold(pinned.model), rewriter
+    )
 
     pictures = open_folder(cache_folder("asked") if out is None else out)
     draw_pictures(finding["regions"], opened, pinned, pictures, with_pages=False)

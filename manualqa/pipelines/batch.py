@@ -98,7 +98,7 @@ class Batch:
             journal.add_part(journaled.part)
             self.runtime = journaled.runtime
 
-        decodes_on_gpu = options.device == "cuda" and self.snapshot.model.writer == "decoder"
+        decodes_on_gpu = options.device == "cuda" and self.snapshot.model.has_decoder
         most = QUESTIONS_PER_GPU_DECODER_BATCH if decodes_on_gpu else QUESTIONS_PER_BATCH[options.device]
         count = math.ceil(len(wanted) / most)
         # As many batches for each worker, so that none is left to finish alone.

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
-from manualqa.answering.reader import ANSWER_VERSION
+from manualqa.answering.version import ANSWER_VERSION
 from manualqa.infra.storage import open_folder
 from manualqa.pipelines.isolation import isolate_failures
 from manualqa.question_writing.exports import Item, items_of

@@ -3,13 +3,13 @@
 from manualqa.infra.folder import Location
 from manualqa.models.llm.files import pin_writer, writer_folder
 from manualqa.models.presets import DEFAULT_PRESET, find_model
-from manualqa.models.runtimes.choice import fetch_model, settle
+from manualqa.models.runtimes.choice import fetch_model, resolve_runtime
 from manualqa.schemas.settings import RuntimeOptions
 
 
 def fetch(*, model: Location = DEFAULT_PRESET, writer: str | None = None) -> None:
     """Download a model at its pinned revisions, and a writer if one is named, and prepare it for this CPU."""
     config = find_model(model)
-    fetch_model(config, settle(config, RuntimeOptions()))
+    fetch_model(config, resolve_runtime(config, RuntimeOptions()))
     if writer:
         writer_folder(pin_writer(writer))

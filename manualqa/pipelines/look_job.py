@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from manualqa.schemas.errors import UnluckyManual
+from manualqa.schemas.errors import TransientManualError
 from manualqa.schemas.models import UraConfig
-from manualqa.schemas.regions import Look
+from manualqa.schemas.regions import RegionFeatures
 from manualqa.schemas.settings import RuntimeOptions
-from manualqa.store.segments import seen_regions_file
+from manualqa.store.segments import featured_regions_file
 from manualqa.store.store import Store
 from manualqa.workers.engine.calls import Call, Job, Worker, WorkerDied
 from manualqa.workers.messages import Admitted
@@ -22,16 +22,16 @@ class LookJobs:
 
     def record(self, pdf: Admitted, regions_file: str) -> Job[str]:
         """The name of a regions file with looks. Models with one vision backbone share it."""
-        target = seen_regions_file(regions_file, self.model.looks_fingerprint)
+        target = featured_regions_file(regions_file, self.model.features_fingerprint)
         if not self.store.folder.touch(target):
             try:
                 shards = yield self._calls(pdf, regions_file, keep_remote=True)
                 yield [Call(self._viewer, "record", (regions_file, target, *shards))]
             except WorkerDied:
-                raise UnluckyManual("drawing its pages crashed a worker or took too long") from None
+                raise TransientManualError("drawing its pages crashed a worker or took too long") from None
         return target
 
-    def fetch(self, pdf: Admitted, regions_file: str) -> Job[tuple[str, dict[int, Look]]]:
+    def fetch(self, pdf: Admitted, regions_file: str) -> Job[tuple[str, dict[int, RegionFeatures]]]:
         """Leaves the store as it is."""
         shards = yield self._calls(pdf, regions_file, keep_remote=False)
         return regions_file, {number: look for shard in shards for number, look in shard.items()}

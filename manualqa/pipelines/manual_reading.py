@@ -8,7 +8,7 @@ from manualqa.pipelines.index_plan import IndexPlan
 from manualqa.pipelines.look_job import LookJobs
 from manualqa.pipelines.recipes import can_read
 from manualqa.pipelines.segment_job import SegmentJobs
-from manualqa.schemas.errors import BadManual, ManualQAError, UnluckyManual
+from manualqa.schemas.errors import BadManual, ManualQAError, TransientManualError
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.schemas.snapshots import Manual, Segment
@@ -47,7 +47,7 @@ class ManualReading:
 
         manuals = {}
         for name, outcome in outcomes.items():
-            version = "" if isinstance(outcome, UnluckyManual) else plan.source.files[name].version
+            version = "" if isinstance(outcome, TransientManualError) else plan.source.files[name].version
             if isinstance(outcome, Segment):
                 manuals[name] = Manual(name, version, outcome)
             else:
@@ -62,8 +62,8 @@ class ManualReading:
         kind = ("importer", "Importer") if self._plan.source.is_dataset else ("parser", "Parser")
         parser = Worker(*kind, (source.url, store.url, self._page_seconds))
         encoder = Worker("encoder", "Encoder", (store.url, self._model, options), runs_model=True)
-        looks = LookJobs(store, self._model, options) if self._model.needs_looks else None
-        return SegmentJobs(store, self._plan.recipe, parser, encoder, looks, self._page_seconds)
+        features = LookJobs(store, self._model, options) if self._model.needs_features else None
+        return SegmentJobs(store, self._plan.recipe, parser, encoder, features, self._page_seconds)
 
     def _admit(self, jobs: SegmentJobs) -> dict[str, Admitted | BadManual]:
         files = {name: self._plan.source.files[name] for name in self._plan.unread}

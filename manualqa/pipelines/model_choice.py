@@ -53,7 +53,7 @@ def warn_if_untrained(model: UraConfig) -> None:
     retrieves = model.cross_encoder or model.has_learnt("retrieval") or model.has_learnt("contrast")
     faults = {
         "it retrieves less well than it could": not retrieves,
-        "its text may be invented": model.writer == "decoder" and not model.has_learnt("text"),
+        "its text may be invented": model.has_decoder and not model.has_learnt("text"),
     }
     if found := [fault for fault, has in faults.items() if has]:
         state = "partly untrained" if model.trained else "untrained"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Unpack
 
-from manualqa.answering.reader import ANSWER_VERSION
+from manualqa.answering.version import ANSWER_VERSION
 from manualqa.infra.folder import Location
 from manualqa.pipelines.batch import Batch
 from manualqa.pipelines.model_choice import open_snapshot

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from manualqa.pipelines.look_job import LookJobs
-from manualqa.schemas.errors import BadManual, DamagedFile, UnluckyManual
+from manualqa.schemas.errors import BadManual, DamagedFile, TransientManualError
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.schemas.snapshots import Segment
 from manualqa.store.segments import claim_finished_segment, vectors_file, write_manifest
@@ -29,7 +29,7 @@ class SegmentJobs:
     recipe: str
     parser: Worker
     encoder: Worker
-    looks: LookJobs | None
+    features: LookJobs | None
     page_seconds: float
 
     def admit(self, name: str, file_name: str) -> Job[tuple[str, Admitted | BadManual]]:
@@ -46,8 +46,8 @@ class SegmentJobs:
             return Built(pdf, finished)
         try:
             layout = yield from self._parse(pdf)
-            if self.looks:
-                seen = yield from self.looks.record(pdf, layout.regions_file)
+            if self.features:
+                seen = yield from self.features.record(pdf, layout.regions_file)
                 layout = layout._replace(regions_file=seen)
         except BadManual as error:
             return Built(pdf, error)
@@ -98,5 +98,7 @@ class SegmentJobs:
     def _parse_call(self, pdf: Admitted, pages: range, attempts: int) -> Call:
         return Call(self.parser, "parse", (pdf.pdf, pages), keep_remote=True, attempts=attempts)
 
-    def _stopped(self, what: str) -> UnluckyManual:
-        return UnluckyManual(f"{what} crashed the parser or took more than {self.page_seconds:g} seconds")
+    def _stopped(self, what: str) -> TransientManualError:
+        return TransientManualError(
+            f"{what} crashed the parser or took more than {self.page_seconds:g} seconds"
+        )

@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 
 from manualqa.infra.folder import Location
 from manualqa.models.presets import DEFAULT_TO_TRAIN, find_model
-from manualqa.models.runtimes.choice import settle_for_torch
+from manualqa.models.runtimes.choice import resolve_torch_runtime
 from manualqa.models.trained_folder import CARD, CONFIG, WEIGHTS, config_record
 from manualqa.pipelines.summary import summarise
 from manualqa.pipelines.training_data import read_labels, training_set
@@ -103,7 +103,7 @@ def train(
         named = {row.manual for row in labels.rows}
         opened, snapshot, segments = manuals_to_train_on(cluster, data, store, named, work)
         examples = training_set(cluster, labels, opened, segments, config, settings)
-        options = settle_for_torch(replace(cluster.start(None), engine="deepspeed", precision=precision))
+        options = resolve_torch_runtime(replace(cluster.start(None), engine="deepspeed", precision=precision))
         ranks, cpus_each = cluster.training_workers()
         plan = TrainingPlan(config, settings, options, ranks, len(examples.training), work.url)
         state = starting_state(plan, examples, earlier)

@@ -18,7 +18,7 @@ from manualqa.schemas.questions import Columns, Gold
 from manualqa.schemas.regions import Region
 from manualqa.schemas.snapshots import Segment
 from manualqa.schemas.training import TrainingSettings
-from manualqa.store.segments import read_regions, seen_regions_file
+from manualqa.store.segments import featured_regions_file, read_regions
 from manualqa.store.store import Store
 from manualqa.training.drills import drill_examples
 from manualqa.training.examples import Example, TrainingManual, TrainingSet, examples_of
@@ -87,21 +87,21 @@ def _regions(
     cluster: Cluster, store: Store, segments: Mapping[str, Segment], model: UraConfig
 ) -> Iterator[tuple[str, dict[int, Region]]]:
     def has_looks(file: str) -> bool:
-        return file == seen_regions_file(file, model.looks_fingerprint)
+        return file == featured_regions_file(file, model.features_fingerprint)
 
-    unseen = {s for s in segments.values() if model.needs_looks and not has_looks(s.regions_file)}
-    looks = {}
+    unseen = {s for s in segments.values() if model.needs_features and not has_looks(s.regions_file)}
+    features = {}
     if unseen:
         jobs = LookJobs(store, model, cluster.start(None))
         with progress("looking at manuals", len(unseen)) as advance:
             for file, found in cluster.run(
                 jobs.fetch(Admitted(s.pdf, s.pages), s.regions_file) for s in unseen
             ):
-                looks[file] = found
+                features[file] = found
                 advance(1)
     for name, segment in segments.items():
         regions = read_regions(store, segment.regions_file)
-        if found := looks.get(segment.regions_file, {}):
+        if found := features.get(segment.regions_file, {}):
             regions = {number: replace(region, look=found[number]) for number, region in regions.items()}
         yield name, regions
 
@@ -130,7 +130,7 @@ def _taught(
     taught = list(examples)
 
     def job(places: range) -> Job[int]:
-        candidates = {place: (examples[place].passage, *examples[place].rivals) for place in places}
+        candidates = {place: (examples[place].passage, *examples[place].negatives) for place in places}
         pairs = [
             (examples[place].question, manuals[examples[place].manual].parts(passage))
             for place, passages in candidates.items()

@@ -7,14 +7,14 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from manualqa.models.model import Digest
+from manualqa.models.roles import Digest
 from manualqa.models.ura.tokens import UraTokenizer
 from manualqa.text.words import FUNCTION_WORDS
 
 # Raise it when the stored bytes change their meaning.
 CODEC_VERSION = 1
 # Raise it when other tokens are stored. Older vectors stay readable.
-THINNING_VERSION = 2
+TOKEN_PRUNING_VERSION = 2
 
 _FILLER = (*FUNCTION_WORDS, *".,:;!?()[]'\"-–—|<>•/\\=*_&“”‘’«»")
 _INT8_PEAK = 127
@@ -48,9 +48,10 @@ def stored_tokens(
     """A token that recurs in its region is stored once, as its vectors there are much alike."""
     places = np.flatnonzero((parts >= 0) & _worth_storing(tokenizer)[ids])
     names = (parts * tokenizer.size + ids)[places]
-    firsts = dict(zip(names[::-1].tolist(), places[::-1].tolist(), strict=True))
+    firsts = places[np.unique(names, return_index=True)[1]]
     kept = np.zeros(len(ids), bool)
-    kept[list(firsts.values()) or 0] = True
+    # Every passage needs one vector at least.
+    kept[firsts if len(firsts) else 0] = True
     return kept
 
 

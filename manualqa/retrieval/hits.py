@@ -1,17 +1,16 @@
-"""A passage found for a question, and how its signals make one score."""
+"""Passages found for a question, and how their signals make one score."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from manualqa.models.roles import Relevance
+from manualqa.retrieval.query import Query
 from manualqa.schemas.models import Retrieval, UraConfig
 from manualqa.schemas.passages import Passage
-from manualqa.schemas.regions import Region
-
-if TYPE_CHECKING:
-    from manualqa.retrieval.manual_index import ManualIndex
 
 
 class Signals(NamedTuple):
@@ -48,30 +47,35 @@ def fusion_of(model: UraConfig) -> Fusion:
     return Fusion(weights, fusion.candidates, fusion.cheap_lexical_weight * worded / own)
 
 
-@dataclass(slots=True)
-class Hit:
-    index: "ManualIndex"
+class Hit(NamedTuple):
+    manual: str
+    section: int
     passage: Passage
     signals: Signals
     score: float
     # [parts, question tokens]: each token's best match in the heading and in each region, and its weight.
     matches: NDArray[np.float32]
     weights: NDArray[np.float32]
-    # For a passage that was read jointly: its logit, and if the selector read it, each region's.
-    relevance: float | None = None
-    selection: list[float] | None = None
-
-    @property
-    def regions(self) -> list[Region]:
-        return [self.index.regions[number] for number in self.passage.regions]
-
-    @property
-    def section(self) -> tuple[str, int]:
-        return self.index.name, self.index.regions[self.passage.regions[0]].section
+    # Set if the passage was reranked.
+    relevance: Relevance | None = None
 
     def region_scores(self) -> dict[int, float]:
         """The passage's score, less what each region's own score lacks of the best region's."""
         own = (np.maximum(self.matches[1:], self.matches[0]) + self.matches[1:]) @ self.weights / 2
-        if self.selection:
-            own = own + RELEVANCE_WEIGHT * np.array(self.selection)
+        if self.relevance and self.relevance.region_logits:
+            own = own + RELEVANCE_WEIGHT * np.array(self.relevance.region_logits)
         return dict(zip(self.passage.regions, (self.score + own - own.max()).tolist(), strict=True))
+
+
+class Ranking(NamedTuple):
+    query: Query
+    # Best first.
+    hits: list[Hit]
+
+    def in_best_section(self) -> list[Hit]:
+        best = self.hits[0]
+        return [hit for hit in self.hits if (hit.manual, hit.section) == (best.manual, best.section)]
+
+
+def best_first(hits: Iterable[Hit]) -> list[Hit]:
+    return sorted(hits, key=lambda hit: -hit.score)

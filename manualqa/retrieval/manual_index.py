@@ -2,34 +2,41 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from manualqa.models.matching import Matcher
 from manualqa.retrieval.codec import pooled_rows, unit_rows
+from manualqa.retrieval.corpus import Corpus
 from manualqa.retrieval.hits import Fusion, Hit, Signals
 from manualqa.retrieval.intent import offered_by
 from manualqa.retrieval.late_interaction import Matches, TokenVectors
 from manualqa.retrieval.lexical import LexicalIndex
 from manualqa.retrieval.query import Query
 from manualqa.schemas.passages import Passage
-from manualqa.schemas.regions import Region
-from manualqa.schemas.snapshots import Segment
-from manualqa.store.segments import read_regions, read_vectors
-from manualqa.store.store import Store
 
 PAGES_REPORTED = 5
+MANUALS_IN_MEMORY = 16
 
 _UNKNOWN = -1
 _QUESTIONS_PER_BLOCK = 16
 
 
+class Search(NamedTuple):
+    query: Query
+    # Empty for all pages.
+    pages: Sequence[int] = ()
+    # Added to every score, to compare this manual with others.
+    bonus: float = 0.0
+
+
 class ManualIndex:
-    def __init__(self, store: Store, name: str, segment: Segment, matcher: Matcher) -> None:
-        self.name, self.segment = name, segment
-        self.regions: dict[int, Region] = read_regions(store, segment.regions_file)
-        table = read_vectors(store, segment.vector_files)
+    def __init__(self, corpus: Corpus, name: str, matcher: Matcher) -> None:
+        self.name, self.regions = name, corpus.regions(name)
+        table = corpus.vectors(name)
         columns = (table[name].to_pylist() for name in ("page", "heading", "regions", "texts"))
         self.passages = [
             Passage(page, heading, tuple(regions), tuple(texts))
@@ -57,20 +64,24 @@ class ManualIndex:
             members.setdefault(region.section, []).append(number)
         return members
 
-    def search(self, searches: Sequence[tuple[Query, Sequence[int]]], fusion: Fusion) -> list[list[Hit]]:
-        """For each query and its given pages, if any: the best passages, from five pages if there are."""
+    def search(self, searches: Sequence[Search], fusion: Fusion) -> list[list[Hit]]:
+        """For each search, the best passages. They come from five pages at least, if there are so many."""
         hits: list[list[Hit]] = [[] for _ in searches]
         if not self.passages:
             return hits
-        begun = []
-        cosines = self._pooled_cosines([query.pooled for query, _ in searches])
-        for place, ((query, pages), pooled) in enumerate(zip(searches, cosines, strict=True)):
+        candidates, cheap_signals = {}, {}
+        cosines = self._pooled_cosines([search.query.pooled for search in searches])
+        for place, ((query, pages, _), pooled) in enumerate(zip(searches, cosines, strict=True)):
             allowed = np.flatnonzero(np.isin(self._pages, pages) if pages else self._in_language_of(query))
             if len(allowed):
-                begun.append((place, query, *self._candidates(query, pooled, allowed, fusion)))
-        found = self._tokens.match([search[1].vectors for search in begun], [search[2] for search in begun])
-        for (place, query, candidates, cheap), matches in zip(begun, found, strict=True):
-            hits[place] = self._hits(query, candidates, cheap, matches, fusion)
+                candidates[place], cheap_signals[place] = self._candidates(query, pooled, allowed, fusion)
+        vectors = [searches[place].query.vectors for place in candidates]
+        for place, matches in zip(
+            candidates, self._tokens.match(vectors, list(candidates.values())), strict=True
+        ):
+            hits[place] = self._hits(
+                searches[place], candidates[place], cheap_signals[place], matches, fusion
+            )
         return hits
 
     def _pooled_cosines(self, questions: Sequence[NDArray[np.float32]]) -> Iterator[NDArray[np.float32]]:
@@ -99,12 +110,13 @@ class ManualIndex:
 
     def _hits(
         self,
-        query: Query,
+        search: Search,
         candidates: NDArray[np.intp],
         cheap: NDArray[np.float32],
         matches: Matches,
         fusion: Fusion,
     ) -> list[Hit]:
+        query = search.query
         weights = self.token_weights(query)
         by_passage = np.maximum.reduceat(matches.by_part, matches.starts)
         # A question's words are often spread over a section: its subject here, its verb three lines on.
@@ -114,11 +126,12 @@ class ManualIndex:
         late = (by_passage + by_section[places]) @ weights / 2
         intents = np.bitwise_count(self._offered(candidates) & query.intent.value)
         signals = np.column_stack([late, cheap, intents]).astype(float)
-        starts = matches.starts.tolist()
-        rows = zip(candidates.tolist(), signals.tolist(), (signals @ fusion.weights).tolist(), strict=True)
+        scores = signals @ fusion.weights + search.bonus
+        by_part = [matches.by_part[start:end] for start, end in pairwise([*matches.starts.tolist(), None])]
+        columns = (array.tolist() for array in (candidates, self._sections[candidates], signals, scores))
         return [
-            Hit(self, self.passages[number], Signals(*row), score, matches.by_part[start:end], weights)
-            for (number, row, score), start, end in zip(rows, starts, [*starts[1:], None], strict=True)
+            Hit(self.name, section, self.passages[number], Signals(*row), score, own_matches, weights)
+            for number, section, row, score, own_matches in zip(*columns, by_part, strict=True)
         ]
 
     def token_weights(self, query: Query) -> NDArray[np.float32]:
@@ -142,3 +155,22 @@ class ManualIndex:
         from manualqa.text.detection import question_language
 
         return np.isin(self._languages, ["", question_language(query.text, self._spoken)])
+
+
+class ManualIndexes:
+    """A corpus's manuals by name. Each is loaded when first needed, and stays until `trim` drops it."""
+
+    def __init__(self, corpus: Corpus, matcher: Matcher) -> None:
+        self.corpus, self.matcher = corpus, matcher
+        # The most recently used is last.
+        self._loaded: dict[str, ManualIndex] = {}
+
+    def __getitem__(self, name: str) -> ManualIndex:
+        index = self._loaded.pop(name, None) or ManualIndex(self.corpus, name, self.matcher)
+        self._loaded[name] = index
+        return index
+
+    def trim(self) -> None:
+        """Called between batches, so that no stage of a batch loads a manual a second time."""
+        for name in list(self._loaded)[:-MANUALS_IN_MEMORY]:
+            del self._loaded[name]

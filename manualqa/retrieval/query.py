@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from manualqa.models.model import Encoding, Model
+from manualqa.models.roles import Encoder, Encoding
 from manualqa.models.ura.tokens import UraTokenizer
 from manualqa.retrieval.codec import pool
 from manualqa.retrieval.intent import Intent, asked_for
@@ -34,9 +34,11 @@ class Query:
     intent: Intent
 
 
-def encode_queries(model: Model, questions: Sequence[str]) -> list[Query]:
-    encodings = model.encode_questions(questions)
-    return [_query(model, text, encoding) for text, encoding in zip(questions, encodings, strict=True)]
+def encode_queries(encoder: Encoder, questions: Sequence[str]) -> list[Query]:
+    encodings = encoder.encode_questions(questions)
+    return [
+        _query(encoder.tokenizer, text, encoding) for text, encoding in zip(questions, encodings, strict=True)
+    ]
 
 
 def meaningful_tokens(
@@ -53,7 +55,7 @@ def meaningful_tokens(
     return np.arange(len(parts)), [""] * len(parts)
 
 
-def _query(model: Model, text: str, encoding: Encoding) -> Query:
-    kept, token_terms = meaningful_tokens(model.tokenizer, text, encoding.parts)
+def _query(tokenizer: UraTokenizer, text: str, encoding: Encoding) -> Query:
+    kept, token_terms = meaningful_tokens(tokenizer, text, encoding.parts)
     vectors = encoding.vectors
     return Query(text, terms(text), pool(vectors), vectors[kept], token_terms, asked_for(text))

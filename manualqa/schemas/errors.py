@@ -13,5 +13,5 @@ class BadManual(ManualQAError):
     """One manual cannot be read; the rest of the corpus is unaffected."""
 
 
-class UnluckyManual(BadManual):
+class TransientManualError(BadManual):
     """A failure that may not recur, so the next run tries the same file again."""

@@ -68,23 +68,35 @@ class UraConfig:
     trained: Trained | None = None
 
     @property
-    def has_markers(self) -> bool:
-        """Whether each region opens with a token for its class."""
-        return self.cross_encoder is None or self.needs_looks or not self.text
+    def has_decoder(self) -> bool:
+        return self.writer == "decoder"
 
     @property
-    def needs_looks(self) -> bool:
+    def reranks_by(self) -> Literal["relevance", "select"] | None:
+        """The task of the URA module that reranks passages, if it has one."""
+        if self.cross_encoder:
+            return "relevance"
+        # A decoder's selector has learnt to choose within the right page, not between pages.
+        return "select" if self.has_learnt("selection") and not self.has_decoder else None
+
+    @property
+    def has_markers(self) -> bool:
+        """Whether each region opens with a token for its class."""
+        return self.cross_encoder is None or self.needs_features or not self.text
+
+    @property
+    def needs_features(self) -> bool:
         return self.layout or self.vision is not None
 
     @property
-    def looks_fingerprint(self) -> str:
+    def features_fingerprint(self) -> str:
         return fingerprint(self.vision and asdict(self.vision))[:8]
 
     @property
     def retrieval(self) -> Retrieval:
         if self.trained:
             return self.trained.retrieval
-        return "tokens" if self.writer == "decoder" else "fused"
+        return "tokens" if self.has_decoder else "fused"
 
     @property
     def calibration(self) -> Calibration:
@@ -105,8 +117,8 @@ class UraConfig:
         """Covers everything that the stored vectors depend on."""
         parts: list[object] = [self.encoder.repository, self.encoder.revision, self.separate_tokens]
         # T5 has had markers from the start; for another backbone they make a difference.
-        if self.trained or (self.has_markers and self.writer == "quotation"):
-            inputs = self.has_markers, self.text, self.layout, self.looks_fingerprint, self.whole_pages
+        if self.trained or (self.has_markers and not self.has_decoder):
+            inputs = self.has_markers, self.text, self.layout, self.features_fingerprint, self.whole_pages
             parts += [*inputs, self.trained and self.trained.weights]
         return fingerprint(*parts)
 

@@ -36,7 +36,7 @@ class Role(StrEnum):
     CONTENTS = "contents"  # part of a table of contents or an index; never retrieved
 
 
-class Look(NamedTuple):
+class RegionFeatures(NamedTuple):
     """What a model with layout or vision sees of a region."""
 
     # As shares of the page's width and height.
@@ -63,4 +63,4 @@ class Region:
     # ISO 639-1, set only in a manual of several languages.
     language: str = ""
     # Set only for a model that uses it.
-    look: Look | None = None
+    look: RegionFeatures | None = None

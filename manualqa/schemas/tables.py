@@ -43,7 +43,7 @@ REGIONS = pa.schema(
 )
 
 # For a model with layout or vision.
-SEEN_REGIONS = REGIONS.append(pa.field("look", pa.struct({"box": _BOX, "appearance": pa.binary()})))
+FEATURED_REGIONS = REGIONS.append(pa.field("look", pa.struct({"box": _BOX, "appearance": pa.binary()})))
 
 VECTORS = pa.schema(
     {

@@ -13,7 +13,7 @@ DEFAULT_EPOCHS = 3
 TEMPERATURE = 0.01
 FULL_LEARNING_RATE, LORA_LEARNING_RATE = 1e-4, 1e-3
 # How many of the passages most like a question are kept, to draw its hard negatives from.
-RIVALS = 12
+MINED_NEGATIVES = 12
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,8 @@ class TrainingSettings:
         for name, floor in floors.items():
             if (value := getattr(self, name)) is not None and value < floor:
                 raise ManualQAError(f"--{name.replace('_', '-')} must be at least {floor}")
-        if self.hard_negatives > RIVALS:
-            raise ManualQAError(f"--hard-negatives can be at most {RIVALS}")
+        if self.hard_negatives > MINED_NEGATIVES:
+            raise ManualQAError(f"--hard-negatives can be at most {MINED_NEGATIVES}")
         for option, value in (("learning-rate", self.learning_rate), ("temperature", self.temperature)):
             if not 0 < value < math.inf:
                 raise ManualQAError(f"--{option} must be above 0")

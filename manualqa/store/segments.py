@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from manualqa.schemas import tables
 from manualqa.schemas.errors import DamagedFile
-from manualqa.schemas.regions import Label, Look, Region, Role
+from manualqa.schemas.regions import Label, Region, RegionFeatures, Role
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.schemas.snapshots import Segment
 from manualqa.store.parquet import from_parquet, to_parquet
@@ -26,9 +26,9 @@ def regions_file(pdf: str, layout_version: int) -> str:
     return f"regions/{pdf}-{layout_version}.parquet"
 
 
-def seen_regions_file(name: str, looks_fingerprint: str) -> str:
+def featured_regions_file(name: str, features_fingerprint: str) -> str:
     """The same name, if it already has those looks."""
-    ending = f"-{looks_fingerprint}.parquet"
+    ending = f"-{features_fingerprint}.parquet"
     return name if name.endswith(ending) else name.replace(".parquet", ending)
 
 
@@ -82,7 +82,7 @@ def damage(store: Store, name: str) -> DamagedFile:
 def write_regions(store: Store, name: str, regions: Sequence[Region]) -> None:
     names = [field.name for field in fields(Region)]
     rows = [{"number": i} | {key: getattr(region, key) for key in names} for i, region in enumerate(regions)]
-    schema = tables.SEEN_REGIONS if regions and regions[0].look else tables.REGIONS
+    schema = tables.FEATURED_REGIONS if regions and regions[0].look else tables.REGIONS
     store.folder.write(name, to_parquet(rows, schema))
 
 
@@ -116,5 +116,5 @@ def _region(row: dict[str, Any]) -> Region:
     for key in ("bbox", "headings", "figures"):
         row[key] = tuple(row[key])
     if look := row.get("look"):
-        row["look"] = Look(tuple(look["box"]), look["appearance"])
+        row["look"] = RegionFeatures(tuple(look["box"]), look["appearance"])
     return Region(**row)

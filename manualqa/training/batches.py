@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from manualqa.answering.decoder_input import parts_to_read
-from manualqa.models.model import ANSWER_TOKENS
 from manualqa.models.ura.inputs import padded
 from manualqa.models.ura.losses import IGNORED
+from manualqa.models.ura.model import ANSWER_TOKENS
 from manualqa.models.ura.tokens import Part, TokenSequence, UraTokenizer
 from manualqa.retrieval.codec import stored_tokens
 from manualqa.retrieval.query import meaningful_tokens
@@ -39,7 +39,7 @@ class SeparateBatch:
     # [questions, candidates, (passage, part)]: a right region, then wrong ones.
     regions: NDArray[np.int64]
     # [questions, candidates]: its own passage, then its hard negatives.
-    rivals: NDArray[np.int64]
+    negatives: NDArray[np.int64]
 
 
 @dataclass
@@ -50,14 +50,14 @@ class JointBatch:
     selected: list[NDArray[np.int64]]
     answers: list[NDArray[np.int64]]
     # As in `SeparateBatch`. Only a model that quotes reads its hard negatives.
-    rivals: NDArray[np.int64]
+    negatives: NDArray[np.int64]
 
 
 @dataclass
 class Batch:
     separate: SeparateBatch | None
     joint: JointBatch | None
-    # The teacher's logits for `rivals`.
+    # The teacher's logits for `negatives`.
     teacher: NDArray[np.float32] | None
 
 
@@ -70,8 +70,10 @@ class Batcher:
 
     def build(self, examples: Sequence[Example], random: Random) -> Batch:
         wanted = self._settings.hard_negatives
-        drawn = [random.sample(range(len(e.rivals)), min(wanted, len(e.rivals))) for e in examples]
-        rivals = [[e.rivals[place] for place in places] for e, places in zip(examples, drawn, strict=True)]
+        drawn = [random.sample(range(len(e.negatives)), min(wanted, len(e.negatives))) for e in examples]
+        negatives = [
+            [e.negatives[place] for place in places] for e, places in zip(examples, drawn, strict=True)
+        ]
         teacher = None
         if self._settings.teacher:
             pairs = zip(examples, drawn, strict=True)
@@ -79,13 +81,13 @@ class Batcher:
                 [np.array(e.teacher, np.float32)[[0, *(p + 1 for p in places)]] for e, places in pairs]
             )
         return Batch(
-            self._separate(examples, rivals, random) if self._tasks & {"retrieval", "contrast"} else None,
-            self._joint(examples, rivals, random) if self._tasks & {"text", "selection"} else None,
+            self._separate(examples, negatives, random) if self._tasks & {"retrieval", "contrast"} else None,
+            self._joint(examples, negatives, random) if self._tasks & {"text", "selection"} else None,
             teacher,
         )
 
     def _separate(
-        self, examples: Sequence[Example], rivals: list[list[int]], random: Random
+        self, examples: Sequence[Example], negatives: list[list[int]], random: Random
     ) -> SeparateBatch:
         chosen = [(example.manual, example.passage) for example in examples]
 
@@ -95,7 +97,7 @@ class Batcher:
             return chosen.index((manual, passage))
 
         candidates, rival_columns = [], []
-        for own, (example, hard) in enumerate(zip(examples, rivals, strict=True)):
+        for own, (example, hard) in enumerate(zip(examples, negatives, strict=True)):
             rival_columns.append(np.array([own, *(column(example.manual, passage) for passage in hard)]))
             near = self._region_candidates(example, random) if "contrast" in self._tasks else []
             regions = [(column(example.manual, passage), part) for passage, part in near]
@@ -140,9 +142,9 @@ class Batcher:
             return []
         return [random.choice(right), *random.sample(wrong, min(self._settings.negatives, len(wrong)))]
 
-    def _joint(self, examples: Sequence[Example], rivals: list[list[int]], random: Random) -> JointBatch:
+    def _joint(self, examples: Sequence[Example], negatives: list[list[int]], random: Random) -> JointBatch:
         batch, rows = JointBatch([], [], [], [], np.empty(0, np.int64)), []
-        for example, hard in zip(examples, rivals, strict=True):
+        for example, hard in zip(examples, negatives, strict=True):
             regions, readings = self._manuals[example.manual].regions, self._readings(example, hard, random)
             rows.append(len(batch.sequences) + np.arange(len(readings)))
             for parts, numbers, focus in readings:
@@ -157,7 +159,7 @@ class Batcher:
                 batch.markers.append(marked != NOBODY)
                 batch.selected.append(np.where(labelled, np.isin(marked, example.regions), IGNORED))
                 batch.answers.append(self._answer_tokens(example.answer if is_read else ""))
-        batch.rivals = padded(rows, NOBODY)
+        batch.negatives = padded(rows, NOBODY)
         return batch
 
     def _readings(
@@ -165,7 +167,7 @@ class Batcher:
     ) -> list[tuple[list[Part], list[int], int]]:
         """What the model will read once in use: parts, their regions' numbers, and the part to centre on."""
         manual, focus = self._manuals[example.manual], self._focus(example)
-        if self._model.writer == "quotation":
+        if not self._model.has_decoder:
             focuses = dict.fromkeys(hard, 1)
             return [
                 (
@@ -176,11 +178,11 @@ class Batcher:
                 for passage in (example.passage, *hard)
             ]
         own = manual.passages[example.passage]
-        parts = parts_to_read(manual.regions, own, self._model)
+        parts = parts_to_read(manual.regions, own.regions, self._model)
         if example.passage and (
             random.random() < EARLY_START_SHARE or not parts.keys() >= set(example.regions)
         ):
-            wider = parts_to_read(manual.regions, manual.passages[example.passage - 1], self._model)
+            wider = parts_to_read(manual.regions, manual.passages[example.passage - 1].regions, self._model)
             parts = wider if own.regions[focus - 1] in wider else parts
         return [(list(parts.values()), list(parts), list(parts).index(own.regions[focus - 1]))]
 

@@ -1,4 +1,4 @@
-"""Gold rows as training examples: each tied to the passage and regions that answer it, and to its rivals."""
+"""Gold rows as training examples, each with the passage and regions that answer it, and hard negatives."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from manualqa.schemas.models import UraConfig
 from manualqa.schemas.passages import Passage
 from manualqa.schemas.questions import Gold, GoldRegion
 from manualqa.schemas.regions import Region
-from manualqa.schemas.training import RIVALS
+from manualqa.schemas.training import MINED_NEGATIVES
 from manualqa.text.words import terms
 
 # Two boxes that cover this much of each other are the same box.
@@ -33,8 +33,8 @@ class Example(NamedTuple):
     # None if the row has no boxes.
     regions: tuple[int, ...]
     # The passages of other pages that are most like the question, best first.
-    rivals: tuple[int, ...]
-    # A teacher's logits for the passage and then for its rivals.
+    negatives: tuple[int, ...]
+    # A teacher's logits for the passage and then for its negatives.
     teacher: tuple[float, ...] = ()
 
 
@@ -83,7 +83,7 @@ def examples_of(rows: Sequence[Gold], manual: TrainingManual) -> Iterator[Exampl
             row.pages,
             passage,
             tuple(sorted(right)),
-            tuple(order[~np.isin(pages[order], row.pages)][:RIVALS].tolist()),
+            tuple(order[~np.isin(pages[order], row.pages)][:MINED_NEGATIVES].tolist()),
         )
 
 

@@ -73,9 +73,9 @@ class Objective(nn.Module):
                 [losses.nce_loss(*pair, answers, temperature) for pair in scores]
             ).mean()
             if teacher is not None:
-                rivals = self._tensor(batch.rivals)
-                logits = scores[0][0].gather(1, rivals.clamp(min=0)) / temperature
-                found["retrieval_teacher"] = losses.distillation_loss(logits, teacher, rivals != NOBODY)
+                negatives = self._tensor(batch.negatives)
+                logits = scores[0][0].gather(1, negatives.clamp(min=0)) / temperature
+                found["retrieval_teacher"] = losses.distillation_loss(logits, teacher, negatives != NOBODY)
         if "contrast" in self._settings.tasks:
             columns, wanted = self._tensor(batch.regions).unbind(-1)
             parts = self._tensor(padded([passage.parts for passage in batch.passages]))[columns]
@@ -103,10 +103,12 @@ class Objective(nn.Module):
         if "selection" in tasks:
             logits, selected = _stacked(selections), self._tensor(padded(batch.selected, losses.IGNORED))
             found["selection"] = losses.selection_loss(logits, selected)
-            if teacher is not None and self._config.writer == "quotation":
-                rivals = self._tensor(batch.rivals)
+            if teacher is not None and not self._config.has_decoder:
+                negatives = self._tensor(batch.negatives)
                 best = logits.masked_fill(~self._tensor(padded(batch.markers)), _NO_LOGIT).amax(1)
-                found["selection_teacher"] = losses.distillation_loss(best[rivals], teacher, rivals != NOBODY)
+                found["selection_teacher"] = losses.distillation_loss(
+                    best[negatives], teacher, negatives != NOBODY
+                )
         return found
 
     def _teacher_forced(self, answers: Tensor, hidden: Tensor, mask: Tensor | None) -> Tensor:

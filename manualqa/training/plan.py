@@ -49,7 +49,7 @@ def model_to_train(start: UraConfig, modalities: Sequence[str], whole_pages: boo
         raise ManualQAError(f"{start.name} has learnt to use modalities that --modalities leaves out")
     if whole_pages:
         return replace(model, whole_pages=True, reads_pages=True, separate_tokens=model.joint_tokens)
-    if model.writer == "decoder" and not model.whole_pages:
+    if model.has_decoder and not model.whole_pages:
         return replace(model, reads_pages=False, joint_tokens=PASSAGE_READING_TOKENS)
     return model
 
@@ -57,7 +57,7 @@ def model_to_train(start: UraConfig, modalities: Sequence[str], whole_pages: boo
 def tasks_to_train(model: UraConfig, asked: Sequence[Any]) -> tuple[Task, ...]:
     """By default, those of the paper's three that the model has the parts for."""
     lacking = {}
-    if model.writer != "decoder":
+    if not model.has_decoder:
         lacking["text"] = "it quotes, and has no decoder"
     if model.cross_encoder:
         lacking["selection"] = "its cross-encoder does that job; ura-mini has a selector"

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from manualqa.models.model import load_model
-from manualqa.retrieval.codec import CODEC_VERSION, THINNING_VERSION, Compressed, compress
-from manualqa.retrieval.passages import cut_passages, parts_of, terms_of
-from manualqa.schemas.fingerprints import fingerprint
+from manualqa.models.ura.model import load_model
+from manualqa.retrieval.codec import Compressed
+from manualqa.retrieval.encoding import encode_regions
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.store.segments import read_regions, read_table, write_vectors
@@ -23,25 +22,18 @@ class Encoder:
     def encode(self, regions_file: str, pages: range, target: str, earlier_files: Sequence[str]) -> Encoded:
         """A passage whose input is in one of the earlier version's files takes its vectors from there."""
         regions = read_regions(self._store, regions_file, pages)
-        passages = cut_passages(regions, self._model.config)
-        parts = [parts_of(passage, regions) for passage in passages]
-        maker = self._model.config.encoder_fingerprint, CODEC_VERSION, THINNING_VERSION
-        inputs = [fingerprint(maker, passage_parts) for passage_parts in parts]
-        vectors = self._earlier_vectors(earlier_files, inputs)
-        new = [i for i, key in enumerate(inputs) if key not in vectors]
-        for i, digest in zip(new, self._model.digest_passages([parts[i] for i in new]), strict=True):
-            vectors[inputs[i]] = compress(digest, len(parts[i]), self._model.tokenizer)
-
-        rows = [
-            {**vars(passage), **vectors[key], "input": key, "terms": terms_of(pieces)}
-            for passage, key, pieces in zip(passages, inputs, parts, strict=True)
-        ]
+        rows, new_pages = encode_regions(
+            regions,
+            self._model.config,
+            self._model,
+            lambda inputs: self._earlier_vectors(earlier_files, inputs),
+        )
         write_vectors(self._store, target, rows, self._model.options)
         return Encoded(
             target,
             tokens=sum(row["tokens"] for row in rows),
             embedding_bytes=sum(len(row["signs"]) + len(row["pooled"]) for row in rows),
-            pages_encoded=len({passages[i].page for i in new}) if earlier_files else len(pages),
+            pages_encoded=len(new_pages) if earlier_files else len(pages),
             runtime=self._model.options,
         )
 

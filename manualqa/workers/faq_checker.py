@@ -6,15 +6,17 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from manualqa.answering.rewriting import Completer, writer_of
+from manualqa.answering.profile import load_profile
+from manualqa.answering.rewriting import writer_of
 from manualqa.infra.storage import open_folder
-from manualqa.models.model import load_model
+from manualqa.models.roles import Writer
+from manualqa.models.ura.model import load_model
 from manualqa.question_writing.filters.round_trip import entries_of
 from manualqa.question_writing.filters.shortlist import shortlist
 from manualqa.question_writing.rephrasing import with_rephrasings
 from manualqa.results.journal import write_part
 from manualqa.retrieval.codec import pool
-from manualqa.retrieval.ranker import Ranker
+from manualqa.retrieval.corpus import StoredCorpus
 from manualqa.schemas.faq import Draft, Entry, FaqSettings
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.store.store import Store
@@ -28,11 +30,12 @@ class Checker:
         store = Store(store_url)
         snapshot = store.snapshot(snapshot_number)
         self._model, self._settings = load_model(snapshot.model, options), settings
-        self._ranker = Ranker(store, snapshot, self._model)
+        self._segments = snapshot.segments
+        self._profile = load_profile(StoredCorpus(store, snapshot.segments), snapshot.model, options)
 
     def shortlist(self, manual: str, drafts: list[Draft]) -> list[Draft]:
-        index = self._ranker.index(manual)
-        return shortlist(drafts, index.regions, index.segment.pages, self._settings, self._embed)
+        index = self._profile.retriever.indexes[manual]
+        return shortlist(drafts, index.regions, self._segments[manual].pages, self._settings, self._embed)
 
     def check(
         self,
@@ -40,10 +43,10 @@ class Checker:
         drafts: list[Draft],
         shard: int,
         shards: int,
-        remote_writer: Completer | None = None,
+        remote_writer: Writer | None = None,
     ) -> list[Entry]:
         def entries(of: Sequence[Draft]) -> list[Entry]:
-            return entries_of(of, manual, self._ranker, self._settings.runs("check")) if of else []
+            return entries_of(of, manual, self._profile, self._settings.runs("check")) if of else []
 
         if not self._settings.writer:
             return entries(drafts[shard::shards])

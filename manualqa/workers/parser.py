@@ -16,7 +16,7 @@ from manualqa.layout.pdf import open_pdf, read_outline
 from manualqa.layout.version import LAYOUT_VERSION
 from manualqa.results.pictures import open_stored_pdf
 from manualqa.retrieval.routing.products import cover_text
-from manualqa.schemas.errors import BadManual, UnluckyManual
+from manualqa.schemas.errors import BadManual, TransientManualError
 from manualqa.schemas.regions import Region
 from manualqa.store.segments import pdf_file, regions_file, write_regions
 from manualqa.store.store import Store
@@ -41,7 +41,7 @@ class Parser:
             except OSError as error:
                 if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
                     raise
-                raise UnluckyManual(f"it cannot be read: {error.strerror or error}") from None
+                raise TransientManualError(f"it cannot be read: {error.strerror or error}") from None
             with self._guarded("opening it"), open_pdf(copy) as document:
                 pages = document.page_count
             with copy.open("rb") as content:
@@ -87,4 +87,4 @@ class Parser:
         except BadManual:
             raise
         except Exception as error:
-            raise UnluckyManual(f"{what} failed: {type(error).__name__}: {error}") from None
+            raise TransientManualError(f"{what} failed: {type(error).__name__}: {error}") from None

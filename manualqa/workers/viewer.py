@@ -7,7 +7,7 @@ from manualqa.layout.crops import PageRenderer
 from manualqa.layout.limits import MAX_PAGE_SECONDS
 from manualqa.results.pictures import open_stored_pdf
 from manualqa.schemas.models import Backbone
-from manualqa.schemas.regions import Look
+from manualqa.schemas.regions import RegionFeatures
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.store.segments import read_regions, write_regions
 from manualqa.store.store import Store
@@ -22,8 +22,8 @@ class Viewer:
 
             self._backbone = VisionBackbone(vision, options)
 
-    def look(self, pdf: str, regions_file: str, pages: range) -> dict[int, Look]:
-        regions, looks = read_regions(self._store, regions_file, pages), dict[int, Look]()
+    def look(self, pdf: str, regions_file: str, pages: range) -> dict[int, RegionFeatures]:
+        regions, features = read_regions(self._store, regions_file, pages), dict[int, RegionFeatures]()
         with open_stored_pdf(self._store, pdf) as document:
             for page, group in groupby(regions, key=lambda number: regions[number].page):
                 numbers = list(group)
@@ -34,10 +34,10 @@ class Viewer:
                 appearances = [b""] * len(boxes)
                 if self._backbone and pixels is not None:
                     appearances = [row.tobytes() for row in self._backbone.appearances(pixels, boxes)]
-                looks.update(zip(numbers, map(Look, boxes, appearances), strict=True))
-        return looks
+                features.update(zip(numbers, map(RegionFeatures, boxes, appearances), strict=True))
+        return features
 
-    def record(self, regions_file: str, target: str, *shards: dict[int, Look]) -> None:
-        looks = {number: look for shard in shards for number, look in shard.items()}
+    def record(self, regions_file: str, target: str, *shards: dict[int, RegionFeatures]) -> None:
+        features = {number: look for shard in shards for number, look in shard.items()}
         regions = read_regions(self._store, regions_file)
-        write_regions(self._store, target, [replace(r, look=looks[n]) for n, r in regions.items()])
+        write_regions(self._store, target, [replace(r, look=features[n]) for n, r in regions.items()])

@@ -72,10 +72,10 @@ class _Rank:
     def load(
         self, address: tuple[str, int], rank: int, size: int, pinned: str, options: RuntimeOptions
     ) -> None:
-        from manualqa.models.llm.local import Writer
+        from manualqa.models.llm.local import LocalWriter
 
         self._rendezvous.join(address, rank, size, options.device)
-        self._writer = Writer(pinned, options, size)
+        self._writer = LocalWriter(pinned, options, size)
 
     def complete(self, prompts: Sequence[str]) -> list[str]:
         """Only the leader is called from outside, so every rank takes the batches in one order."""

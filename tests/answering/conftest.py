@@ -6,5 +6,5 @@ from tests.answering.library import Library
 
 
 @pytest.fixture
-def library(tmp_path) -> Library:
-    return Library(tmp_path / "store")
+def library() -> Library:
+    return Library()

@@ -1,17 +1,12 @@
-from pathlib import Path
-
-from manualqa.answering.reader import Reader
-from manualqa.models.model import load_model
+from manualqa.answering.findings import read, retrieve
+from manualqa.answering.profile import load_profile
 from manualqa.models.presets import PRESETS
+from manualqa.models.ura.model import load_model
+from manualqa.retrieval.corpus import MemoryCorpus
+from manualqa.retrieval.encoding import encode_regions
 from manualqa.retrieval.query import Request
-from manualqa.retrieval.ranker import Ranker
-from manualqa.retrieval.routing.products import cover_text
 from manualqa.schemas.regions import Label, Region, Role
-from manualqa.schemas.settings import AnswerSettings, RuntimeOptions
-from manualqa.schemas.snapshots import Manual, Segment, Snapshot
-from manualqa.store.segments import write_regions
-from manualqa.store.store import Store
-from manualqa.workers.encoder import Encoder
+from manualqa.schemas.settings import RuntimeOptions
 
 _LABELS = {Role.HEADING: Label.TITLE, Role.ROW: Label.TABLE, Role.FIGURE: Label.GRAPHIC}
 _CHORES = {
@@ -55,21 +50,19 @@ class Draft:
 
 
 class Library:
-    def __init__(self, folder: Path) -> None:
-        self.store, self.config, self._manuals = Store(folder), PRESETS["mini"], {}
+    def __init__(self) -> None:
+        self.corpus, self.config = MemoryCorpus(), PRESETS["mini"]
 
     def add(self, draft: Draft, name: str = "manual") -> "Library":
-        write_regions(self.store, f"regions/{name}", draft.regions)
-        encoder = Encoder(self.store.url, self.config, RuntimeOptions())
-        encoder.encode(f"regions/{name}", range(1, draft.page + 1), f"vectors/{name}", ())
-        cover = cover_text("", draft.regions)
-        segment = Segment(name, "", draft.page, 0, 0, 0, cover, f"regions/{name}", (f"vectors/{name}",))
-        self._manuals[name] = Manual(name, "", segment)
+        regions, encoder = dict(enumerate(draft.regions)), load_model(self.config, RuntimeOptions())
+        self.corpus.add(name, regions, encode_regions(regions, self.config, encoder))
         return self
 
-    def ranker(self) -> Ranker:
-        snapshot = Snapshot(1, "", self.config, "", self._manuals)
-        return Ranker(self.store, snapshot, load_model(self.config, RuntimeOptions()))
+    def profile(self):
+        return load_profile(self.corpus, self.config, RuntimeOptions())
 
-    def ask(self, question: str, scope=("manual",), **settings):
-        return Reader(self.ranker(), AnswerSettings(**settings)).answer([Request(question, scope)])[0]
+    def ask(self, question: str, scope=("manual",), min_confidence=None, writer=None):
+        profile = self.profile()
+        threshold = profile.calibration.threshold if min_confidence is None else min_confidence
+        retrieved = retrieve(profile, [Request(question, scope)])
+        return read(profile.reader, [question], retrieved, threshold, writer)[0]

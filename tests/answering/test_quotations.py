@@ -1,10 +1,12 @@
+import json
+
 import pytest
 
-from manualqa.answering.reader import Reader
+from manualqa.answering.findings import read, retrieve
+from manualqa.answering.retrieved import Retrieved
 from manualqa.models.presets import PRESETS
 from manualqa.retrieval.query import Request
 from manualqa.schemas.regions import Role
-from manualqa.schemas.settings import AnswerSettings
 from tests.answering.library import Draft
 
 STEPS = [
@@ -160,8 +162,17 @@ def test_an_odd_question_still_gets_its_pages(library, question):
 def test_an_answer_does_not_depend_on_its_batch(library):
     questions = "How do I clean the filter?", "Is the hum normal?", "How do I dispose of it?"
     requests = [Request(question, scope) for question in questions for scope in [("manual",), ()]]
-    reader = Reader(library.add(with_filter()).add(Draft("Kettle"), "kettle").ranker(), AnswerSettings())
-    assert reader.answer(requests) == [reader.answer([request])[0] for request in requests]
+    profile = library.add(with_filter()).add(Draft("Kettle"), "kettle").profile()
+    assert retrieve(profile, requests) == [retrieve(profile, [request])[0] for request in requests]
+
+
+def test_what_was_retrieved_reads_the_same_after_a_trip_through_json(library):
+    question, profile = "How do I clean the filter? Is the hum normal?", library.add(with_filter()).profile()
+    [retrieved] = retrieve(profile, [Request(question, ("manual",))])
+    restored = Retrieved.from_json(json.loads(json.dumps(retrieved)))
+    [finding] = read(profile.reader, [question], [restored], 0)
+    assert finding == library.ask(question, min_confidence=0)
+    assert "hum" in finding["text"]
 
 
 def test_a_t5_preset_runs_the_papers_cascade(library):

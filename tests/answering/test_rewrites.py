@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from manualqa.answering.rewriting import rewordings
@@ -50,18 +52,24 @@ def test_a_real_writer_rewrites_and_the_record_says_which_text_it_holds(library)
     writer = pin_writer(WRITER)
     draft = Draft().section("Charging").add(Role.PARAGRAPH, "A full charge takes 3 hours.")
     library.add(draft)
-    sources = set()
-    for question in (
-        "How long does a full charge take?",
-        "How long is the warranty?",
-        "How do I dispose of it?",
-    ):
-        quoted, written = library.ask(question), library.ask(question, writer=writer)
-        [rewrite] = rewordings(load_writer(writer, RuntimeOptions()), [(question, quoted["text"])])
-        supported = is_supported(rewrite, quoted["text"], question)
-        assert written == (quoted | {"text": rewrite, "text_source": "rewrite"} if supported else quoted)
-        sources.add(written["text_source"])
-    assert "rewrite" in sources
+    question = "How long does a full charge take?"
+    written = library.ask(question, writer=load_writer(writer, RuntimeOptions()))
+    assert (written["text_source"], "3 hours" in written["text"]) == ("rewrite", True)
+    assert written["regions"] == library.ask(question)["regions"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "text", "source"),
+    [
+        ("You need 3 hours for a full charge.", "You need 3 hours for a full charge.", "rewrite"),
+        ("A full charge takes 8 hours.", "A full charge takes 3 hours.", "quotation"),
+    ],
+)
+def test_only_a_supported_rewrite_replaces_its_quotation(library, reply, text, source):
+    library.add(Draft().section("Charging").add(Role.PARAGRAPH, "A full charge takes 3 hours."))
+    writer = SimpleNamespace(complete=lambda prompts: [reply] * len(prompts))
+    found = library.ask("How long does a full charge take?", writer=writer)
+    assert (found["text"], found["text_source"]) == (text, source)
 
 
 def test_a_seq2seq_writer_under_deepspeed_does_not_depend_on_its_batch():

@@ -15,7 +15,7 @@ def test_type_gives_the_levels_and_sections_cross_pages(document, sheet):
     second = Sheet(document)
     second.text(50, 120, "Let it dry in the open air.")
     second.heading(50, 150, "Hose", size=13)
-    second.text(50, 170, "Look for cracks.")
+    second.text(50, 170, "RegionFeatures for cracks.")
     regions = regions_of(document)
     rinse, dry, cracks = (find(regions, word) for word in ("Rinse", "Let it dry", "cracks"))
     assert rinse.headings == dry.headings == ("Care", "Filter", "Every week")

@@ -4,8 +4,8 @@ from pathlib import Path
 import pymupdf
 import pytest
 
-from manualqa.models.model import Model
 from manualqa.models.presets import PRESETS
+from manualqa.models.ura.model import UraModel
 from manualqa.models.ura.tokens import Part
 from manualqa.schemas.regions import Label
 from manualqa.schemas.settings import RuntimeOptions
@@ -14,7 +14,7 @@ from manualqa.schemas.settings import RuntimeOptions
 @pytest.fixture(scope="package")
 def model():
     """Loads each preset and runtime once."""
-    return cache(lambda preset, **options: Model(PRESETS[preset], RuntimeOptions(**options)))
+    return cache(lambda preset, **options: UraModel(PRESETS[preset], RuntimeOptions(**options)))
 
 
 @pytest.fixture(scope="package")

@@ -6,27 +6,28 @@ import numpy as np
 import pytest
 import torch
 
-from manualqa.models.model import Model
 from manualqa.models.presets import VISION_BACKBONE
+from manualqa.models.ura.model import UraModel
 from manualqa.models.ura.tokens import Part
 from manualqa.models.ura.vision import pool_by_box
-from manualqa.schemas.regions import Label, Look
+from manualqa.schemas.regions import Label, RegionFeatures
 from manualqa.schemas.settings import RuntimeOptions
+from tests.models.vectors import passage_vectors
 
 RED, BLUE = (np.eye(384, dtype="<f2")[i].tobytes() for i in range(2))
 TOP, BOTTOM = (0, 0, 1, 0.4), (0, 0.6, 1, 1)
-PART = Part("the red lamp", Label.TEXT, Look(TOP, RED))
+PART = Part("the red lamp", Label.TEXT, RegionFeatures(TOP, RED))
 CHANGES = {
     "text": PART._replace(text="the blue hose"),
-    "layout": PART._replace(look=Look(BOTTOM, RED)),
-    "vision": PART._replace(look=Look(TOP, BLUE)),
+    "layout": PART._replace(look=RegionFeatures(BOTTOM, RED)),
+    "vision": PART._replace(look=RegionFeatures(TOP, BLUE)),
 }
 
 
 def model_with(tiny, modalities, trained=True):
     vision = VISION_BACKBONE if "vision" in modalities else None
     config = replace(tiny, text="text" in modalities, layout="layout" in modalities, vision=vision)
-    model = Model(config, RuntimeOptions(precision="fp32"))
+    model = UraModel(config, RuntimeOptions(precision="fp32"))
     torch.manual_seed(0)
     for parameter in model.runtime.module.added.parameters() if trained else ():
         torch.nn.init.normal_(parameter)
@@ -35,8 +36,8 @@ def model_with(tiny, modalities, trained=True):
 
 @pytest.mark.parametrize("modalities", [{"text"}, {"vision"}, {"layout"}, set(CHANGES)])
 def test_a_page_is_read_by_the_modalities_that_are_on(tiny, modalities):
-    usual, *changed = model_with(tiny, modalities).encode_passages(
-        [[part] for part in (PART, *CHANGES.values())]
+    usual, *changed = passage_vectors(
+        model_with(tiny, modalities), [[part] for part in (PART, *CHANGES.values())]
     )
     noticed = {
         name
@@ -48,7 +49,7 @@ def test_a_page_is_read_by_the_modalities_that_are_on(tiny, modalities):
 
 def test_untrained_layout_and_vision_change_nothing(tiny):
     [plain], [seeing] = (
-        model_with(tiny, m, trained=False).encode_passages([[PART]]) for m in ({"text"}, CHANGES)
+        passage_vectors(model_with(tiny, m, trained=False), [[PART]]) for m in ({"text"}, CHANGES)
     )
     np.testing.assert_array_equal(plain.vectors, seeing.vectors)
 
@@ -56,8 +57,8 @@ def test_untrained_layout_and_vision_change_nothing(tiny):
 def test_padding_changes_no_vector(tiny):
     model = model_with(tiny, CHANGES)
     [alone], [padded, _] = (
-        model.encode_passages([[PART]]),
-        model.encode_passages([[PART], [*CHANGES.values()]]),
+        passage_vectors(model, [[PART]]),
+        passage_vectors(model, [[PART], [*CHANGES.values()]]),
     )
     np.testing.assert_allclose(padded.vectors, alone.vectors, atol=1e-5)
 

@@ -17,7 +17,7 @@ quickly = settings(max_examples=60, derandomize=True, deadline=None, database=No
 @given(st.lists(st.text("abc xyz.7é水", max_size=150), max_size=4), st.integers(12, 60), st.booleans())
 def test_windows_fit_and_hold_every_token_once(texts, limit, joint):
     parts = [Part(text, Label.TEXT) for text in texts]
-    windows = tokenizer("mini").page(parts, limit, "how do I clean it " * 9 if joint else None)
+    [windows] = tokenizer("mini").pages([parts], limit, ["how do I clean it " * 9] if joint else None)
     assert all(len(window) <= limit for window in windows)
     held = [token for window in windows for token in window.ids[window.parts >= 0]]
     assert held == [token for text in texts for token in tokenizer("mini").ids(text)]
@@ -32,14 +32,14 @@ def test_batches_cover_everything_within_the_budget(lengths, budget):
 
 
 def test_a_pair_is_laid_out_as_bert_expects():
-    [pair] = tokenizer("mini").page([Part("rinse", Label.TEXT)], 32, "how")
+    [[pair]] = tokenizer("mini").pages([[Part("rinse", Label.TEXT)]], 32, ["how"])
     how, rinse = tokenizer("mini").ids("how"), tokenizer("mini").ids("rinse")
     assert pair.ids.tolist() == [101, *how, 102, *rinse, 102]
     assert pair.segments.tolist() == [0, 0, 0] + [1] * (len(rinse) + 1)
 
 
 def test_t5_gets_a_marker_for_each_regions_class():
-    [page] = tokenizer("ura-small").page([Part("Care", Label.TITLE), Part("", Label.GRAPHIC)], 32)
+    [[page]] = tokenizer("ura-small").pages([[Part("Care", Label.TITLE), Part("", Label.GRAPHIC)]], 32)
     assert page.ids.tolist() == [32098, *tokenizer("ura-small").ids("Care"), 32094, 1]
 
 

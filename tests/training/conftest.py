@@ -8,7 +8,7 @@ import pytest
 import torch.distributed as dist
 
 from manualqa.infra.process_group import Rendezvous
-from manualqa.models.model import Model
+from manualqa.models.ura.model import UraModel
 from manualqa.schemas.models import PRESET_CALIBRATION, Trained
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.schemas.training import TrainingSettings
@@ -46,6 +46,6 @@ def learn(one_rank, tmp_path, monkeypatch):
         best = checkpoints.best_weights(state)
         digest = hashlib.sha256(checkpoints.folder.read(best)).hexdigest()
         trained = Trained(digest, tasks, settings.retrieval, PRESET_CALIBRATION, f"{url}/{best}")
-        return Model(replace(config, trained=trained), EXACT)
+        return UraModel(replace(config, trained=trained), EXACT)
 
     return run

@@ -70,8 +70,8 @@ def example(manual, pages, *boxes):
 def test_a_gold_box_names_the_regions_in_it_and_rivals_come_from_other_pages(manual):
     found = example(manual, (9,), (9, 28, 87))
     assert [manual.regions[n].text[:2] for n in found.regions] == ["1.", "2."]
-    assert manual.passages[found.rivals[0]].texts == ("Never rinse the motor.",)
-    assert 9 not in {manual.passages[rival].page for rival in found.rivals}
+    assert manual.passages[found.negatives[0]].texts == ("Never rinse the motor.",)
+    assert 9 not in {manual.passages[rival].page for rival in found.negatives}
 
 
 def test_rows_with_fewer_labels_teach_what_they_can(manual):

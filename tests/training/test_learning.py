@@ -9,18 +9,19 @@ import safetensors
 import torch
 
 from manualqa.answering.decoder_input import parts_to_read
-from manualqa.models.model import Model
 from manualqa.models.presets import PRESETS, VISION_BACKBONE
+from manualqa.models.ura.model import UraModel
 from manualqa.models.ura.vision import VisionBackbone
 from manualqa.retrieval.codec import pool
 from manualqa.retrieval.query import encode_queries
 from manualqa.schemas.questions import Gold, GoldRegion, Question
-from manualqa.schemas.regions import Label, Look, Region, Role
+from manualqa.schemas.regions import Label, Region, RegionFeatures, Role
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.schemas.training import TrainingSettings
 from manualqa.training.batches import Batcher
 from manualqa.training.examples import TrainingManual, TrainingSet, examples_of
 from manualqa.training.objective import Objective
+from tests.models.vectors import passage_vectors
 
 # No question shares a word with its page, so only training can pair them.
 FACTS = {"filter": "behind door", "fuse": "under panel", "pump": "beside tank", "hose": "above motor"}
@@ -55,7 +56,8 @@ def facts(config):
 def readings(model, data, examples):
     manual = data.manuals["m"]
     pages = [
-        parts_to_read(manual.regions, manual.passages[example.passage], model.config) for example in examples
+        parts_to_read(manual.regions, manual.passages[example.passage].regions, model.config)
+        for example in examples
     ]
     found = model.read(
         [(e.question, list(parts.values()), 0) for e, parts in zip(examples, pages, strict=True)]
@@ -69,7 +71,7 @@ def readings(model, data, examples):
 def margins(model, data, kind):
     """For each question, by how much its page, or its region within the page, leads the other."""
     manual, leads = data.manuals["m"], []
-    pages = model.encode_passages([manual.parts(passage) for passage in range(2)])
+    pages = passage_vectors(model, [manual.parts(passage) for passage in range(2)])
     for example, query in zip(
         data.training, encode_queries(model, [e.question for e in data.training]), strict=True
     ):
@@ -91,7 +93,7 @@ def margins(model, data, kind):
 )
 def test_retrieval_is_learnt(learn, tiny, task, retrieval, kind):
     data = facts(tiny)
-    assert margins(Model(tiny, EXACT), data, kind).min() < 0
+    assert margins(UraModel(tiny, EXACT), data, kind).min() < 0
     assert margins(learn(tiny, data, task, retrieval=retrieval, max_steps=25), data, kind).min() > 0.02
 
 
@@ -105,10 +107,10 @@ def test_text_and_selection_are_learnt(learn, tiny, lora_rank):
     assert backbone == ({"lora_up", "lora_down"} if lora_rank else {"weight"})
 
 
-def lamps(config, looks):
+def lamps(config, features):
     """Each page has a red and a blue lamp with no words, in either order. The last pages are held out."""
     regions, rows = [], []
-    for page, by_colour in enumerate(looks, 1):
+    for page, by_colour in enumerate(features, 1):
         for colour, look in by_colour.items():
             regions.append(
                 Region(page, Label.GRAPHIC, Role.FIGURE, look.box, "", (), page, len(regions), look=look)
@@ -121,19 +123,22 @@ def lamps(config, looks):
 
 
 def test_a_question_that_only_the_picture_settles_needs_vision(learn, tiny):
-    backbone, random, looks = VisionBackbone(VISION_BACKBONE, RuntimeOptions()), Random(0), []
+    backbone, random, features = VisionBackbone(VISION_BACKBONE, RuntimeOptions()), Random(0), []
     for page in range(12):
         pixels, colours = np.full((224, 224, 3), 255, np.uint8), ("red", "blue")[:: 1 if page % 2 else -1]
         for top, colour in zip((8, 120), colours, strict=True):
             left, shade = random.randrange(40), random.randrange(200, 256)
             pixels[top : top + 96, left : left + 180] = (shade, 0, 0) if colour == "red" else (0, 0, shade)
         seen = backbone.appearances(pixels, [TOP, BOTTOM])
-        looks.append(
-            {c: Look(box, row.tobytes()) for c, box, row in zip(colours, (TOP, BOTTOM), seen, strict=True)}
+        features.append(
+            {
+                c: RegionFeatures(box, row.tobytes())
+                for c, box, row in zip(colours, (TOP, BOTTOM), seen, strict=True)
+            }
         )
 
     def share_right(config):
-        data = lamps(config, looks)
+        data = lamps(config, features)
         found = readings(
             learn(config, data, "selection", max_steps=150, batch_size=16), data, data.validation
         )
@@ -190,6 +195,6 @@ def test_a_shared_encoder_learns_to_rank_as_its_teacher_does(learn):
     manual = data.manuals["m"]
     for example in data.training:
         own, rival = model.select(
-            [(example.question, manual.parts(p)) for p in (example.passage, *example.rivals)]
+            [(example.question, manual.parts(p)) for p in (example.passage, *example.negatives)]
         )
         assert max(own[1:]) > max(rival[1:]) + 1

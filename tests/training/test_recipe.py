@@ -58,7 +58,9 @@ def test_the_papers_model_takes_pages_and_the_default_one_a_section_from_the_pas
     def encoded_and_read(whole_pages):
         model = model_to_train(PRESETS["ura-small"], (), whole_pages)
         [passage] = [passage for passage in cut_passages(regions, model) if "F2 no water" in passage.texts]
-        return list(passage.texts), [part.text for part in parts_to_read(regions, passage, model).values()]
+        return list(passage.texts), [
+            part.text for part in parts_to_read(regions, passage.regions, model).values()
+        ]
 
     assert encoded_and_read(True) == (["Codes", "F1 overflow", "F2 no water"],) * 2
     assert encoded_and_read(False) == (["F2 no water"], ["Codes", "F2 no water", "F3 blocked"])

@@ -10,7 +10,7 @@ import transformers
 from manualqa.models.llm.files import writer_folder
 from manualqa.models.pretrained import is_encoder_decoder, load_pretrained
 from manualqa.models.runtimes.batching import map_in_batches
-from manualqa.models.runtimes.choice import settle_for_torch
+from manualqa.models.runtimes.choice import resolve_torch_runtime
 from manualqa.models.runtimes.torch_runtime import on_runtime
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.settings import RuntimeOptions
@@ -19,9 +19,9 @@ MAX_NEW_TOKENS = 320
 BATCH_TOKENS = {"cpu": 8192, "cuda": 65536}
 
 
-class Writer:
+class LocalWriter:
     def __init__(self, pinned: str, options: RuntimeOptions, ranks: int = 1) -> None:
-        folder, self._options = writer_folder(pinned), settle_for_torch(options)
+        folder, self._options = writer_folder(pinned), resolve_torch_runtime(options)
         try:
             self._is_seq2seq = is_encoder_decoder(folder)
             kind: Any = (
@@ -67,5 +67,5 @@ class Writer:
 
 
 @lru_cache(maxsize=1)
-def load_writer(pinned: str, options: RuntimeOptions) -> Writer:
-    return Writer(pinned, options)
+def load_writer(pinned: str, options: RuntimeOptions) -> LocalWriter:
+    return LocalWriter(pinned, options)

@@ -33,20 +33,20 @@ class Runtime(Protocol):
     ) -> list[tuple[NDArray[np.float32], list[int]]]: ...
 
 
-def settle(config: UraConfig, options: RuntimeOptions) -> RuntimeOptions:
+def resolve_runtime(config: UraConfig, options: RuntimeOptions) -> RuntimeOptions:
     """Replace each "auto" with the fastest choice for this machine. The device is the CPU unless named."""
     on_gpu = options.device == "cuda"
-    exportable = config.writer != "decoder"
+    exportable = not config.has_decoder
     if options.engine == "onnx" or options.precision == "int8":
         if not exportable:
             raise ManualQAError(f"{config.name} has a decoder, which int8 on ONNX Runtime cannot run")
         return RuntimeOptions("cpu", "onnx", "int8")
     if exportable and not on_gpu and options.engine == options.precision == "auto":
         return RuntimeOptions("cpu", "onnx", "int8")
-    return settle_for_torch(options)
+    return resolve_torch_runtime(options)
 
 
-def settle_for_torch(options: RuntimeOptions) -> RuntimeOptions:
+def resolve_torch_runtime(options: RuntimeOptions) -> RuntimeOptions:
     on_gpu, engine, precision = options.device == "cuda", options.engine, options.precision
     if engine in ("auto", "onnx"):
         engine = "deepspeed" if on_gpu else "torch"
@@ -55,28 +55,28 @@ def settle_for_torch(options: RuntimeOptions) -> RuntimeOptions:
     return RuntimeOptions("cuda" if on_gpu else "cpu", engine, precision)
 
 
-def fetch_model(config: UraConfig, settled: RuntimeOptions) -> None:
+def fetch_model(config: UraConfig, resolved: RuntimeOptions) -> None:
     """Get all that the runtime needs into this machine's caches."""
     for backbone in filter(None, (config.encoder, config.cross_encoder)):
         backbone_folder(backbone)
         backbone_file(backbone, "tokenizer.json")
     if config.vision:
         backbone_folder(config.vision)
-    if settled.engine == "onnx":
+    if resolved.engine == "onnx":
         from manualqa.models.runtimes.onnx_runtime import exported_graphs
 
         exported_graphs(config)
 
 
-def load_runtime(config: UraConfig, settled: RuntimeOptions) -> Runtime:
-    fetch_model(config, settled)
-    if settled.engine == "onnx":
+def load_runtime(config: UraConfig, resolved: RuntimeOptions) -> Runtime:
+    fetch_model(config, resolved)
+    if resolved.engine == "onnx":
         from manualqa.models.runtimes.onnx_runtime import OnnxRuntime
 
         # Ray sets this to an actor's CPUs, and torch obeys it unasked. Zero means every core.
         return OnnxRuntime(config, threads=int(os.environ.get("OMP_NUM_THREADS", "0")))
-    if settled.device == "cuda" and not torch_sees_cuda():
+    if resolved.device == "cuda" and not torch_sees_cuda():
         raise ManualQAError("torch cannot use a GPU here; install a CUDA build of it, or pass --device cpu")
     from manualqa.models.runtimes.torch_runtime import TorchRuntime
 
-    return TorchRuntime(config, settled)
+    return TorchRuntime(config, resolved)

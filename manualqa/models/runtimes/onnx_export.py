@@ -24,7 +24,7 @@ class _OneSequence(torch.nn.Module):
         self.ura, self.task = ura, task
 
     def forward(self, arrays: dict[str, torch.Tensor]) -> list[torch.Tensor]:
-        outputs = self.ura(self.task, Inputs(**arrays))
+        outputs = self.ura(getattr(Ura, self.task), Inputs(**arrays))
         return [output[0] for output in (outputs if isinstance(outputs, tuple) else [outputs])]
 
 

@@ -45,8 +45,7 @@ def exported_graphs(config: UraConfig) -> Path:
 
 
 def _tasks(config: UraConfig) -> list[str]:
-    joint = ["relevance"] if config.cross_encoder else ["select"] if config.has_learnt("selection") else []
-    return ["represent", *joint]
+    return ["represent", config.reranks_by] if config.reranks_by else ["represent"]
 
 
 def _export(config: UraConfig, folder: Path) -> None:

@@ -47,21 +47,23 @@ class TorchRuntime:
         self._config, self._appearance_width, self._device = config, appearance_width(config), options.device
 
     def encode(self, sequences: Sequence[TokenSequence]) -> list[NDArray[np.float32]]:
-        rows = self._run(sequences, lambda inputs: self.module("represent", inputs)[:1])
+        rows = self._run(sequences, lambda inputs: self.module(Ura.represent, inputs)[:1])
         return [vectors[: len(sequence)] for (vectors,), sequence in zip(rows, sequences, strict=True)]
 
     def digest(
         self, sequences: Sequence[TokenSequence]
     ) -> list[tuple[NDArray[np.uint8], NDArray[np.float32]]]:
-        rows = self._run(sequences, lambda inputs: self.module("represent", inputs)[1:])
+        rows = self._run(sequences, lambda inputs: self.module(Ura.represent, inputs)[1:])
         return [(signs[: len(one)], total) for (signs, total), one in zip(rows, sequences, strict=True)]
 
     def relevance(self, sequences: Sequence[TokenSequence]) -> list[float]:
-        rows = self._run(sequences, lambda inputs: [self.module("relevance", inputs).float()])
+        rows = self._run(sequences, lambda inputs: [self.module(Ura.relevance, inputs).float()])
         return [float(logit) for (logit,) in rows]
 
     def select(self, sequences: Sequence[TokenSequence]) -> list[NDArray[np.float32]]:
-        return [logits for (logits,) in self._run(sequences, lambda inputs: [self.module("select", inputs)])]
+        return [
+            logits for (logits,) in self._run(sequences, lambda inputs: [self.module(Ura.select, inputs)])
+        ]
 
     def read(
         self, sequences: Sequence[TokenSequence], beams: int, tokens: range
@@ -71,7 +73,7 @@ class TorchRuntime:
         if self._device == "cuda":
             budget = torch.cuda.get_device_properties().total_memory // GPU_BYTES_PER_READING_TOKEN
         batches = list(length_sorted_batches(lengths, budget))
-        return self._run(sequences, lambda inputs: self.module("read", inputs, beams, tokens), batches)
+        return self._run(sequences, lambda inputs: self.module(Ura.read, inputs, beams, tokens), batches)
 
     @torch.inference_mode()
     def _run(

@@ -42,16 +42,16 @@ def input_arrays(
 
 def _boxes(sequence: TokenSequence) -> NDArray[np.int64]:
     # The last row stays zero, for tokens of no part.
-    by_part = np.zeros((max(1, len(sequence.looks)) + 1, 4), np.int64)
-    for part, look in enumerate(sequence.looks):
+    by_part = np.zeros((max(1, len(sequence.features)) + 1, 4), np.int64)
+    for part, look in enumerate(sequence.features):
         if look:
             by_part[part] = 1 + np.clip(np.multiply(look.box, BOX_STEPS), 0, BOX_STEPS - 1)
     return by_part[sequence.parts]
 
 
 def _appearance(sequence: TokenSequence, width: int) -> NDArray[np.float16]:
-    by_part = np.zeros((max(1, len(sequence.looks)) + 1, width), np.float16)
-    for part, look in enumerate(sequence.looks):
+    by_part = np.zeros((max(1, len(sequence.features)) + 1, width), np.float16)
+    for part, look in enumerate(sequence.features):
         if look:
             by_part[part] = np.frombuffer(look.appearance, "<f2")
     return by_part[sequence.parts]

@@ -1,5 +1,6 @@
 """The URA model of Zhang et al. (AAAI 2023) as one torch module. Every runtime is made from it."""
 
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -53,9 +54,9 @@ class Ura(nn.Module):
     def encoder(self) -> Any:
         return self.backbone.get_encoder() if self.has_decoder else self.backbone
 
-    def forward(self, task: str, *inputs: Any) -> Any:
-        """One entry point, because an engine wraps `forward` alone."""
-        return getattr(self, task)(*inputs)
+    def forward(self, task: Callable[..., Any], *inputs: Any) -> Any:
+        """One entry point, because an engine wraps `forward` alone. `task` is a method of this class."""
+        return task(self, *inputs)
 
     def encode(self, inputs: Inputs) -> Tensor:
         """Hidden states, [batch, tokens, width]."""

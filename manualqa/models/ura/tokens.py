@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 
 from manualqa.models.hub import backbone_file
 from manualqa.schemas.models import Backbone, UraConfig
-from manualqa.schemas.regions import Label, Look
+from manualqa.schemas.regions import Label, RegionFeatures
 
 QUESTION_SEGMENT, PAGE_SEGMENT = 0, 1
 # A token's `parts` entry when it is a special token, or belongs to the question in front of a page.
@@ -24,7 +24,7 @@ class Part(NamedTuple):
 
     text: str
     label: Label
-    look: Look | None = None
+    look: RegionFeatures | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +34,7 @@ class TokenSequence:
     # Which part each token comes from. A part's first token is its region marker, if the model has them.
     parts: NDArray[np.int64]
     # By part.
-    looks: Sequence[Look | None] = ()
+    features: Sequence[RegionFeatures | None] = ()
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -49,9 +49,13 @@ class _Run:
     """The tokens of some parts, end to end, and what goes in front of any window on them."""
 
     def __init__(
-        self, front: list[int], segment: int, by_part: list[list[int]], looks: Sequence[Look | None]
+        self,
+        front: list[int],
+        segment: int,
+        by_part: list[list[int]],
+        features: Sequence[RegionFeatures | None],
     ) -> None:
-        self.front, self._segment, self._looks = front, segment, looks
+        self.front, self._segment, self._features = front, segment, features
         self.ids: list[int] = []
         self.owners: list[int] = []
         for number, tokens in enumerate(by_part):
@@ -63,7 +67,7 @@ class _Run:
         parts = [NO_PART] * len(self.front) + self.owners[start:end] + [NO_PART] * len(closing)
         segments = [QUESTION_SEGMENT] * len(self.front) + [self._segment] * len(rest)
         rows = np.array([self.front + rest, segments, parts], np.int64)
-        return TokenSequence(rows[0], rows[1], rows[2], self._looks)
+        return TokenSequence(rows[0], rows[1], rows[2], self._features)
 
 
 class UraTokenizer:
@@ -98,13 +102,10 @@ class UraTokenizer:
     def question(self, text: str, limit: int) -> list[TokenSequence]:
         return self._windows(_Run(self._opening, QUESTION_SEGMENT, [self.ids(text)], ()), limit)
 
-    def page(self, parts: Sequence[Part], limit: int, question: str | None = None) -> list[TokenSequence]:
-        """Alone, or with the question in front of every window for joint encoding."""
-        return self.pages([parts], limit, None if question is None else [question])[0]
-
     def pages(
         self, pages: Sequence[Sequence[Part]], limit: int, questions: Sequence[str] | None = None
     ) -> list[list[TokenSequence]]:
+        """Each page alone, or with its question in front of every window for joint encoding."""
         return [self._windows(run, limit) for run in self._runs(pages, limit, questions)]
 
     def window(self, parts: Sequence[Part], limit: int, question: str | None, focus: int) -> TokenSequence:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from manualqa.models.hub import backbone_folder
 from manualqa.models.pretrained import load_pretrained
-from manualqa.models.runtimes.choice import settle_for_torch
+from manualqa.models.runtimes.choice import resolve_torch_runtime
 from manualqa.models.runtimes.torch_runtime import DTYPES
 from manualqa.schemas.models import Backbone
 from manualqa.schemas.regions import Box
@@ -25,8 +25,8 @@ class VisionBackbone:
     page_pixels = 224
 
     def __init__(self, backbone: Backbone, options: RuntimeOptions) -> None:
-        settled = settle_for_torch(options)
-        self._device, self._dtype = settled.device, DTYPES[settled.precision]
+        resolved = resolve_torch_runtime(options)
+        self._device, self._dtype = resolved.device, DTYPES[resolved.precision]
         self._model: Any = load_pretrained(
             transformers.AutoModel, backbone_folder(backbone), dtype=self._dtype
         )

@@ -4,58 +4,60 @@ from collections.abc import Sequence
 
 from manualqa.answering.confidence import confidence
 from manualqa.answering.highlights import highlights
+from manualqa.answering.profile import Profile
 from manualqa.answering.quotation import quote
 from manualqa.answering.selection import Selection
 from manualqa.question_writing.english.lexicon import word_set
+from manualqa.retrieval.hits import Ranking
 from manualqa.retrieval.manual_index import PAGES_REPORTED, ManualIndex
 from manualqa.retrieval.query import Request, encode_queries
-from manualqa.retrieval.ranker import Ranker, Ranking
 from manualqa.schemas.faq import Draft, Entry
 from manualqa.schemas.models import Calibration
 
 HEADING_RULES = word_set("asked contents steps task named_steps overview table topic feature settings list")
 
 
-def entries_of(drafts: Sequence[Draft], manual: str, ranker: Ranker, check: bool) -> list[Entry]:
+def entries_of(drafts: Sequence[Draft], manual: str, profile: Profile, check: bool) -> list[Entry]:
+    retriever = profile.retriever
     if check:
-        rankings = [parts[0] for parts in ranker.rank([Request(d.question, (manual,)) for d in drafts])]
+        rankings = [parts[0] for parts in retriever.rank([Request(d.question, (manual,)) for d in drafts])]
     else:
         rankings = [
-            Ranking(query, []) for query in encode_queries(ranker.model, [d.question for d in drafts])
+            Ranking(query, []) for query in encode_queries(retriever.encoder, [d.question for d in drafts])
         ]
-    index = ranker.index(manual)
-    calibration = ranker.model.config.calibration
+    index = retriever.indexes[manual]
     return [
-        _entry(d, ranking, index, check, calibration) for d, ranking in zip(drafts, rankings, strict=True)
+        _entry(d, ranking, index, check, profile.calibration)
+        for d, ranking in zip(drafts, rankings, strict=True)
     ]
 
 
-def returns_to_source(draft: Draft, ranking: Ranking) -> bool:
+def returns_to_source(draft: Draft, ranking: Ranking, index: ManualIndex) -> bool:
     """The best passage holds a source. For a heading's question, anything under that heading will do."""
     if not ranking.hits:
         return False
     best = ranking.hits[0]
-    source = best.index.regions[draft.sources[0]]
+    source = index.regions[draft.sources[0]]
     return not set(best.passage.regions).isdisjoint(draft.sources) or (
-        draft.rule in HEADING_RULES and best.regions[0].section == source.section
+        draft.rule in HEADING_RULES and best.section == source.section
     )
 
 
 def _entry(
     draft: Draft, ranking: Ranking, index: ManualIndex, check: bool, calibration: Calibration
 ) -> Entry:
-    selection = Selection(index, draft.sources[0], list(draft.sources), draft.usefulness)
-    regions = highlights(selection, ranking.query.intent)
+    selection = Selection(draft.sources[0], draft.sources, draft.usefulness)
+    regions = highlights(selection, index, ranking.query.text)
     pages = list(dict.fromkeys(region["page"] for region in regions))[:PAGES_REPORTED]
     return {
         "question": draft.question,
         "rule": draft.rule,
         "kind": draft.kind,
         "usefulness": draft.usefulness,
-        "round_trip": returns_to_source(draft, ranking) if check else None,
+        "round_trip": returns_to_source(draft, ranking, index) if check else None,
         "finding": {
             "status": "answered",
-            "text": quote(selection, ranking.query),
+            "text": quote(selection, index, ranking.query.text),
             "text_source": "quotation",
             "confidence": round(confidence(ranking, calibration), 3),
             "pages": [{"manual": index.name, "page": page, "score": draft.usefulness} for page in pages],

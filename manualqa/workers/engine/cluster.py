@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from manualqa.infra.devices import torch_sees_cuda
 from manualqa.infra.storage import is_remote
-from manualqa.models.runtimes.choice import fetch_model, settle
+from manualqa.models.runtimes.choice import fetch_model, resolve_runtime
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.settings import Device, Engine, Precision, RuntimeOptions
@@ -60,12 +60,12 @@ class Cluster:
     def start(self, model: UraConfig | None) -> RuntimeOptions:
         """How a model will run here: as requested, with the device decided."""
         if model:
-            settle(model, self.requested)
-            self._is_light = model.writer == "quotation" and not (self._writer and self._writer_ranks == 1)
+            resolve_runtime(model, self.requested)
+            self._is_light = not model.has_decoder and not (self._writer and self._writer_ranks == 1)
         self._started()
         if model and self._embedded:
             # Here rather than in the actors, where nobody would see why the first run waits.
-            fetch_model(model, settle(model, self._runtime))
+            fetch_model(model, resolve_runtime(model, self._runtime))
         return self._runtime
 
     @property

@@ -182,8 +182,8 @@ class Scheduler:
                 raise error.cause from None
             self._retire(pool, actor)
             pool.failed_starts += 1
-            hopeless = isinstance(error, ActorUnschedulableError)
-            if hopeless or pool.failed_starts > FAILED_STARTS_PER_ACTOR * pool.size:
+            without_answer = isinstance(error, ActorUnschedulableError)
+            if without_answer or pool.failed_starts > FAILED_STARTS_PER_ACTOR * pool.size:
                 raise ManualQAError(f"Ray cannot start a worker: {error}") from None
         else:
             pool.failed_starts = 0

@@ -1,6 +1,6 @@
 """What a table's cell says, and how its row looks."""
 
-from manualqa.layout.drafts import ICON, Look
+from manualqa.layout.drafts import ICON, RegionFeatures
 from manualqa.layout.segment.joining import printed_rows
 from manualqa.layout.sentences import join_lines
 from manualqa.layout.source.lines import Line
@@ -12,7 +12,9 @@ def cell_text(lines: list[Line]) -> str:
     return join_lines([" ".join(line.text for line in row) for row in printed_rows(lines)])
 
 
-def look_of(cells: list[list[Line]], shading: int | None) -> Look:
+def look_of(cells: list[list[Line]], shading: int | None) -> RegionFeatures:
     """The plainest type in the row, since a bold first column does not make a header."""
     styles = [line.style for cell in cells for line in cell if line.text != ICON] or [cells[0][0].style]
-    return Look(round(styles[-1].size), min(style.weight for style in styles), styles[-1].colour, shading)
+    return RegionFeatures(
+        round(styles[-1].size), min(style.weight for style in styles), styles[-1].colour, shading
+    )

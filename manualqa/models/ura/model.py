@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from manualqa.models.matching import matcher_for
-from manualqa.models.runtimes.choice import load_runtime, settle
+from manualqa.models.roles import Decoded, Digest, Encoding, Relevance
+from manualqa.models.runtimes.choice import load_runtime, resolve_runtime
 from manualqa.models.ura.tokens import Part, TokenSequence, UraTokenizer
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.settings import RuntimeOptions
@@ -19,44 +19,24 @@ Output = TypeVar("Output")
 ANSWER_TOKENS = range(0, 225)
 
 
-class Encoding(NamedTuple):
-    ids: NDArray[np.int64]
-    parts: NDArray[np.int64]
-    # [tokens, width], of unit length.
-    vectors: NDArray[np.float32]
+class UraModel:
+    """Fills the roles of encoder, reranker and decoder with one module."""
 
-
-class Digest(NamedTuple):
-    """All that is stored of an encoding. On a GPU, only this leaves the device."""
-
-    ids: NDArray[np.int64]
-    parts: NDArray[np.int64]
-    # [tokens, width / 8]
-    signs: NDArray[np.uint8]
-    # The sum of the token vectors.
-    total: NDArray[np.float32]
-
-
-class Reading(NamedTuple):
-    text: str
-    # The selector's logit for each part in the window that was read.
-    logits: dict[int, float]
-
-
-class Model:
     def __init__(self, config: UraConfig, options: RuntimeOptions) -> None:
-        self.config, self.requested, self.options = config, options, settle(config, options)
+        self.config, self.requested, self.options = config, options, resolve_runtime(config, options)
         self.tokenizer = UraTokenizer.of(config)
         self.runtime = load_runtime(config, self.options)
-        self.matcher = matcher_for(self.options.device)
 
     def encode_questions(self, questions: Sequence[str]) -> list[Encoding]:
-        return self._encode(
+        return self.encode_windows(
             [self.tokenizer.question(text, self.config.separate_tokens) for text in questions]
         )
 
-    def encode_passages(self, passages: Sequence[Sequence[Part]]) -> list[Encoding]:
-        return self._encode(self.tokenizer.pages(passages, self.config.separate_tokens))
+    def encode_windows(self, inputs: list[list[TokenSequence]]) -> list[Encoding]:
+        return [
+            Encoding(*_tokens_of(windows), _joined(vectors))
+            for windows, vectors in zip(inputs, _by_input(self.runtime.encode, inputs), strict=True)
+        ]
 
     def digest_passages(self, passages: Sequence[Sequence[Part]]) -> list[Digest]:
         inputs = self.tokenizer.pages(passages, self.config.separate_tokens)
@@ -64,6 +44,11 @@ class Model:
             Digest(*_tokens_of(windows), _joined([signs for signs, _ in outputs]), _summed(outputs))
             for windows, outputs in zip(inputs, _by_input(self.runtime.digest, inputs), strict=True)
         ]
+
+    def rerank(self, pairs: Sequence[tuple[str, Sequence[Part]]]) -> list[Relevance]:
+        if self.config.reranks_by == "relevance":
+            return [Relevance(logit) for logit in self.relevance(pairs)]
+        return [Relevance(max(logits), tuple(logits)) for _heading, *logits in self.select(pairs)]
 
     def relevance(self, pairs: Sequence[tuple[str, Sequence[Part]]]) -> list[float]:
         """For each question and passage, the cross-encoder's logit for the passage's best window."""
@@ -80,7 +65,7 @@ class Model:
             selections.append([by_part[part] for part in range(len(by_part))])
         return selections
 
-    def read(self, requests: Sequence[tuple[str, Sequence[Part], int]], beams: int = 1) -> list[Reading]:
+    def read(self, requests: Sequence[tuple[str, Sequence[Part], int]], beams: int = 1) -> list[Decoded]:
         """Answer each question from a page. Of a long page, read the window that holds the given part."""
         limit = self.config.joint_tokens
         windows = [
@@ -88,7 +73,7 @@ class Model:
         ]
         outputs = self.runtime.read(windows, beams, ANSWER_TOKENS)
         return [
-            Reading(self.tokenizer.text(answer), _at_markers(window, logits))
+            Decoded(self.tokenizer.text(answer), _at_markers(window, logits))
             for window, (logits, answer) in zip(windows, outputs, strict=True)
         ]
 
@@ -100,17 +85,11 @@ class Model:
         questions, passages = [question for question, _ in pairs], [parts for _, parts in pairs]
         return self._joint_tokenizer.pages(passages, self.config.joint_tokens, questions)
 
-    def _encode(self, inputs: list[list[TokenSequence]]) -> list[Encoding]:
-        return [
-            Encoding(*_tokens_of(windows), _joined(vectors))
-            for windows, vectors in zip(inputs, _by_input(self.runtime.encode, inputs), strict=True)
-        ]
-
 
 @lru_cache(maxsize=1)
-def load_model(config: UraConfig, options: RuntimeOptions) -> Model:
+def load_model(config: UraConfig, options: RuntimeOptions) -> UraModel:
     """One copy in a process, whichever workers use it."""
-    return Model(config, options)
+    return UraModel(config, options)
 
 
 def _by_input(
