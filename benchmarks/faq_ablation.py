@@ -7,17 +7,22 @@ python benchmarks/faq_ablation.py GOLD.jsonl --store STORE
 
 import argparse
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from faq_coverage import covered
 from timing import read_lines
 
+from manualqa.answering.profile import load_profile
 from manualqa.question_writing.exports import gold_row, items_of
+from manualqa.question_writing.filters.round_trip import entries_of
+from manualqa.question_writing.filters.shortlist import shortlist
+from manualqa.question_writing.proposal import propose
+from manualqa.retrieval.corpus import StoredCorpus
+from manualqa.retrieval.query import pooled_vectors
 from manualqa.schemas.faq import STAGES, FaqSettings
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.store.store import Store
-from manualqa.workers.faq_checker import Checker
-from manualqa.workers.faq_proposer import Proposer
 
 
 def main() -> None:
@@ -30,18 +35,22 @@ def main() -> None:
     segments = {row["manual"]: snapshot.segments[row["manual"]] for row in gold}
     pages = sum(segment.pages for segment in segments.values())
     proposals, checked = {}, {}
+    corpus = StoredCorpus(store, segments)
+    profile = load_profile(corpus, snapshot.model, RuntimeOptions())
+    embed = partial(pooled_vectors, profile.retriever.encoder)
 
     def rows_of(name: str, settings: FaqSettings) -> list[dict]:
         # The later stages leave the proposals as they are, and the check's own verdict is always wanted.
         early = FaqSettings(tuple(set(settings.without) - {"context", "merging", "check"}))
         if (name, early) not in proposals:
-            proposals[name, early] = Proposer(store.url).propose(segments[name].regions_file, early)
+            proposals[name, early] = propose(corpus.regions(name), early)
         checking = FaqSettings(tuple(set(settings.without) - {"check"}))
-        checker = Checker(store.url, snapshot.number, RuntimeOptions(), checking)
-        drafts = checker.shortlist(name, proposals[name, early])
+        drafts = shortlist(
+            proposals[name, early], corpus.regions(name), segments[name].pages, checking, embed
+        )
         keys = [(name, replace(draft, usefulness=0, is_vague=False)) for draft in drafts]
         new = {key: draft for key, draft in zip(keys, drafts, strict=True) if key not in checked}
-        checked.update(zip(new, checker.check(name, list(new.values()), 0, 1), strict=True))
+        checked.update(zip(new, entries_of(list(new.values()), name, profile, check=True), strict=True))
         entries = list({checked[key]["question"]: checked[key] for key in reversed(keys)}.values())
         vague = {draft.question for draft in drafts if draft.is_vague}
         return [

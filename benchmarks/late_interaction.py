@@ -23,6 +23,7 @@ from manualqa.retrieval.hits import Fusion, Signals, fusion_of
 from manualqa.retrieval.manual_index import ManualIndex, Search
 from manualqa.retrieval.passages import cut_passages, parts_of, terms_of
 from manualqa.retrieval.query import encode_queries
+from manualqa.schemas.recipe import Recipe
 from manualqa.schemas.regions import Label, Region, Role
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.schemas.snapshots import Segment
@@ -88,7 +89,7 @@ class Corpus:
             for i, p in enumerate(numbers.tolist())
         ]
         write_regions(store, "regions", regions)
-        segment = Segment("", "", pages, 0, 0, 0, "", "regions", tuple(files))
+        segment = Segment("", Recipe("", "", ""), pages, 0, 0, 0, "", "regions", tuple(files))
         return ManualIndex(StoredCorpus(store, {"all": segment}), "all", matcher_for("cpu"))
 
     def exact(self, pages: int, weighted: list[np.ndarray]) -> list[set[int]]:

@@ -1,6 +1,6 @@
 """Joining a finding to the row that asked for it."""
 
-from manualqa.schemas.answers import Answer, Finding
+from manualqa.schemas.answers import Answer, Finding, SearchResult
 from manualqa.schemas.questions import Question
 from manualqa.schemas.snapshots import Snapshot
 
@@ -23,6 +23,18 @@ def answer_record(question: Question, outcome: Finding | str, snapshot: Snapshot
         "question": question.text,
         **finding,
         "stale": any(snapshot.manuals[name].error for name in cited),
+        "error": error,
+        "extra": question.extra,
+    }
+
+
+def search_record(question: Question, outcome: Finding | str, _: Snapshot) -> SearchResult:
+    found, error = (_NOTHING, outcome) if isinstance(outcome, str) else (outcome, None)
+    return {
+        "id": question.id,
+        "question": question.text,
+        "pages": found["pages"],
+        "regions": found["regions"],
         "error": error,
         "extra": question.extra,
     }

@@ -17,8 +17,8 @@ step, number, name and warning, and add nothing.
 Question: {question}"""
 
 
-def writer_of(pinned: str, options: RuntimeOptions, remote: Writer | None) -> Writer:
-    if remote:
+def writer_of(pinned: str | None, options: RuntimeOptions, remote: Writer | None = None) -> Writer | None:
+    if remote or not pinned:
         return remote
     from manualqa.models.llm.local import load_writer
 

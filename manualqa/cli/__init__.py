@@ -5,7 +5,7 @@ import signal
 import sys
 import traceback
 
-from manualqa.cli.commands import app
+from manualqa.cli.app import build_app
 from manualqa.cli.terminal import NOTHING_DONE, StderrHandler
 from manualqa.schemas.errors import ManualQAError
 
@@ -19,7 +19,7 @@ def main() -> None:
     # Not SystemExit: raised inside `ray.wait`, it would come out as status 1.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        app(prog_name="manualqa")
+        build_app(loaded=sys.argv[1:3])(prog_name="manualqa")
     except (ManualQAError, OSError) as error:
         log.error("%s", error)
         sys.exit(NOTHING_DONE)

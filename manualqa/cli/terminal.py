@@ -4,10 +4,8 @@ import json
 import logging
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable
 from typing import Any
-
-from manualqa.cli.wording import describe
 
 SOME_INPUTS_FAILED, NOTHING_DONE = 1, 2
 
@@ -27,10 +25,8 @@ class StderrHandler(logging.Handler):
         print(_printable(level + record.getMessage(), "utf-8"), file=sys.stderr)
 
 
-def show(command: str, result: Any, arguments: Mapping[str, Any], as_json: bool, max_errors: int) -> None:
-    if as_json:
-        print(json.dumps(result))
-    else:
-        print(_printable("\n".join(describe(command, result, arguments)), sys.stdout.encoding))
+def show(result: Any, lines: Iterable[str] | None, max_errors: int) -> None:
+    """Without lines, the result is printed as JSON."""
+    print(json.dumps(result) if lines is None else _printable("\n".join(lines), sys.stdout.encoding))
     if result and (len(result.get("failures", ())) > max_errors or result.get("shortfalls")):
         sys.exit(SOME_INPUTS_FAILED)

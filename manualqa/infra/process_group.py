@@ -24,9 +24,9 @@ class Rendezvous:
         self._listener = socket.create_server((self._host, 0), family=family)
         return self._host, self._listener.getsockname()[1]
 
-    def join(self, address: tuple[str, int], rank: int, size: int, device: str, local_rank: int = 0) -> None:
-        # DeepSpeed reads these.
-        os.environ.update(RANK=str(rank), WORLD_SIZE=str(size), LOCAL_RANK=str(local_rank))
+    def join(self, address: tuple[str, int], rank: int, size: int, device: str) -> None:
+        # DeepSpeed reads these. Ray shows each rank its own GPU alone, as number 0.
+        os.environ.update(RANK=str(rank), WORLD_SIZE=str(size), LOCAL_RANK="0")
         if ipaddress.ip_address(self._host).is_loopback:
             cards = psutil.net_if_addrs().items()
             loopback = next(
@@ -34,10 +34,10 @@ class Rendezvous:
             )
             os.environ.update(GLOO_SOCKET_IFNAME=loopback, NCCL_SOCKET_IFNAME=loopback)
         if device == "cuda":
-            torch.cuda.set_device(local_rank)
+            torch.cuda.set_device(0)
         descriptor = self._listener.detach() if self._listener else None
         store = dist.TCPStore(*address, size, rank == 0, TIMEOUT, master_listen_fd=descriptor)  # type: ignore[attr-defined]
-        backend, card = ("nccl", local_rank) if device == "cuda" else ("gloo", None)
+        backend, card = ("nccl", 0) if device == "cuda" else ("gloo", None)
         dist.init_process_group(
             backend, store=store, rank=rank, world_size=size, timeout=TIMEOUT, device_id=card
         )

@@ -49,6 +49,12 @@ _PRESETS = (
 PRESETS = {preset.name: preset for preset in _PRESETS}
 
 
+def in_this_release(stored: UraConfig) -> UraConfig:
+    """A snapshot pins only its encoder, so a preset's other roles are those of this release."""
+    preset = PRESETS.get(stored.name, stored)
+    return preset if preset.encoder_fingerprint == stored.encoder_fingerprint else stored
+
+
 def find_model(location: Location) -> UraConfig:
     """A preset, or a trained folder on a disk, S3 or the Hub, in that order."""
     name = os.fspath(location)

@@ -1,62 +1,53 @@
 """`manualqa ask`: one answer, in this process."""
 
+from typing import Annotated
+
 from manualqa.answering.findings import read, retrieve
 from manualqa.answering.profile import load_profile
 from manualqa.answering.records import answer_record
 from manualqa.answering.rewriting import writer_of
+from manualqa.answering.settings import AnswerSettings
 from manualqa.infra.cache import cache_folder
 from manualqa.infra.folder import Location
 from manualqa.infra.storage import open_folder
-from manualqa.pipelines.model_choice import answer_settings, open_snapshot
 from manualqa.questions.reading import question_error
 from manualqa.results.pictures import draw_pictures
 from manualqa.retrieval.corpus import StoredCorpus
 from manualqa.retrieval.query import Request
 from manualqa.retrieval.routing.scope import Scopes
+from manualqa.runs.arguments import ManualNames, StoreFolder
+from manualqa.runs.model_choice import SnapshotChoice
 from manualqa.schemas.answers import Answer
 from manualqa.schemas.errors import ManualQAError
+from manualqa.schemas.options import Option, command
 from manualqa.schemas.questions import Question
-from manualqa.schemas.settings import (
-    Device,
-    Engine,
-    Precision,
-    RuntimeOptions,
-)
+from manualqa.schemas.settings import RuntimeOptions
 
 
+@command
 def ask(
-    question: str,
-    store: Location,
+    question: Annotated[str, Option("The question, in quotes.", is_argument=True)],
+    store: StoreFolder,
     *,
-    manual: str = "",
-    out: Location | None = None,
-    model: Location | None = None,
-    snapshot: int | None = None,
-    min_confidence: float | None = None,
-    writer: str | None = None,
-    beams: int = 1,
-    device: Device = "auto",
-    engine: Engine = "auto",
-    precision: Precision = "auto",
+    manual: ManualNames = "",
+    out: Annotated[Location | None, Option("Where crops go; by default the cache.", "DIR")] = None,
+    choice: SnapshotChoice,
+    settings: AnswerSettings,
+    runtime: RuntimeOptions,
 ) -> Answer:
     """Answer one question without Ray. Each region's `image` is a full path, in `out` or the cache."""
     question = question.strip()
     if error := question_error(question):
         raise ManualQAError(error)
-    settings, options = (
-        answer_settings(min_confidence, writer, beams),
-        RuntimeOptions(device, engine, precision),
-    )
-    opened, pinned = open_snapshot(store, snapshot, model)
-    request = Request(question, Scopes(pinned).resolve(manual))
-    profile = load_profile(StoredCorpus(opened, pinned.segments), pinned.model, options, beams)
-    rewriter = writer_of(settings.writer, options, None) if settings.writer else None
-    [finding] = read(
-        profile.reader, [question], retrieve(profile, [request]), settings.threshold(pinned.model), rewriter
-    )
+    settings, source = settings.with_pinned_writer(), choice.open(store)
+    request = Request(question, Scopes(source.snapshot).resolve(manual))
+    corpus = StoredCorpus(source.store, source.snapshot.segments)
+    profile = load_profile(corpus, source.model, runtime, settings.beams)
+    threshold, writer = settings.threshold(source.model), writer_of(settings.writer, runtime)
+    [finding] = read(profile.reader, [question], retrieve(profile, [request]), threshold, writer)
 
     pictures = open_folder(cache_folder("asked") if out is None else out)
-    draw_pictures(finding["regions"], opened, pinned, pictures, with_pages=False)
+    draw_pictures(finding["regions"], source.store, source.snapshot, pictures, with_pages=False)
     for region in finding["regions"]:
         region["image"] = f"{pictures.url}/{region['image']}"
-    return answer_record(Question("1", question, manual, {}), finding, pinned)
+    return answer_record(Question("1", question, manual, {}), finding, source.snapshot)

@@ -1,10 +1,10 @@
 """`manualqa gc`: drop old snapshots and the files that only they needed."""
 
 import time
+from typing import Annotated
 
-from manualqa.infra.folder import Location
-from manualqa.schemas.errors import ManualQAError
-from manualqa.schemas.settings import DEFAULT_GRACE_DAYS
+from manualqa.runs.arguments import DryRun, StoreFolder
+from manualqa.schemas.options import Option, command
 from manualqa.schemas.summaries import CollectionSummary
 from manualqa.store.collection import expired_files, purge_manual
 from manualqa.store.store import Store
@@ -12,19 +12,18 @@ from manualqa.store.store import Store
 _SECONDS_PER_DAY = 86_400
 
 
+@command
 def gc(
-    store: Location,
+    store: StoreFolder,
     *,
-    grace_days: float = DEFAULT_GRACE_DAYS,
-    purge: str | None = None,
-    dry_run: bool = False,
+    grace_days: Annotated[float, Option("Keep what was current this recently.", at_least=0)] = 7.0,
+    purge: Annotated[str | None, Option("Remove every trace of one manual.", "MANUAL")] = None,
+    dry_run: DryRun = False,
 ) -> CollectionSummary:
     """Keep every snapshot that was current within the grace period, and every younger file.
 
     With `purge`, remove every version of that one manual instead, at once.
     """
-    if not grace_days >= 0:
-        raise ManualQAError("--grace-days cannot be negative")
     opened = Store.existing(store)
     if purge is not None:
         files = purge_manual(opened, purge, dry_run)

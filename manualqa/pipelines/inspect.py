@@ -1,22 +1,27 @@
 """`manualqa inspect`: what a store holds, or one page with its regions drawn."""
 
+from typing import Annotated
+
 from manualqa.infra.folder import Location
 from manualqa.infra.storage import open_parent
 from manualqa.retrieval.routing.scope import Scopes
+from manualqa.runs.arguments import ManualNames, SnapshotNumber, StoreFolder
 from manualqa.schemas.errors import ManualQAError
+from manualqa.schemas.options import Option, command
 from manualqa.schemas.snapshots import Manual, Snapshot
 from manualqa.schemas.summaries import Inspection, ManualSizes, SnapshotSizes
 from manualqa.store.segments import read_regions
 from manualqa.store.store import Store
 
 
+@command
 def inspect(
-    store: Location,
+    store: StoreFolder,
     *,
-    snapshot: int | None = None,
-    manual: str = "",
-    page: int | None = None,
-    out: Location | None = None,
+    snapshot: SnapshotNumber = None,
+    manual: ManualNames = "",
+    page: Annotated[int | None, Option("The page to draw, counted from 1.")] = None,
+    out: Annotated[Location | None, Option("Where to draw it.", "PNG")] = None,
 ) -> Inspection:
     """List the snapshots, and the manuals of one. With `manual`, `page` and `out`, also draw that page."""
     opened = Store.existing(store)
@@ -36,7 +41,7 @@ def inspect(
 
 def _draw(store: Store, snapshot: Snapshot, manual: str, page: int, out: Location) -> None:
     from manualqa.layout.overlay import draw_regions
-    from manualqa.results.pictures import open_stored_pdf
+    from manualqa.store.pdfs import open_stored_pdf
 
     segment = snapshot.segments[manual]
     if not 1 <= page <= segment.pages:

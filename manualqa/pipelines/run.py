@@ -1,69 +1,56 @@
 """`manualqa run`: index, then answer, on the same actors."""
 
-from collections.abc import Sequence
-from typing import Unpack
+from typing import Annotated, cast
 
+from manualqa.answering.settings import AnswerSettings
 from manualqa.infra.folder import Location
-from manualqa.layout.limits import MAX_PAGE_SECONDS
-from manualqa.pipelines.answer import write_answers
-from manualqa.pipelines.answer_files import ANSWER_FILES, check_baseline
+from manualqa.pipelines.answer import answering
 from manualqa.pipelines.index import update_store
-from manualqa.pipelines.model_choice import answer_settings
-from manualqa.pipelines.question_file import load_questions
+from manualqa.pipelines.index.options import IndexOptions
+from manualqa.results.formats import ANSWERS
 from manualqa.results.output import Output
+from manualqa.runs.arguments import Manuals, OutFolder, Questions
+from manualqa.runs.incremental import PublishOptions
+from manualqa.runs.model_choice import SnapshotChoice
+from manualqa.schemas.options import Option, Without, command
 from manualqa.schemas.questions import Columns
-from manualqa.schemas.settings import Compute
 from manualqa.schemas.summaries import AnswerSummary, IndexSummary, RunSummary
-from manualqa.store.store import Store
-from manualqa.workers.engine.cluster import Cluster
+from manualqa.sources.question_files import load_questions
+from manualqa.workers.engine.executor import Compute, Executor
 
 
+@command
 def run(
-    manuals: Location,
-    questions: Location,
-    out: Location,
+    manuals: Manuals,
+    questions: Questions,
+    out: OutFolder,
     *,
-    store: Location | None = None,
-    model: Location | None = None,
-    exclude: Sequence[str] = (),
-    allow_removal: bool = False,
-    dry_run: bool = False,
-    page_seconds: float = MAX_PAGE_SECONDS,
-    min_confidence: float | None = None,
-    writer: str | None = None,
-    writer_gpus: int = 1,
-    beams: int = 1,
-    question_column: str = "question",
-    id_column: str = "id",
-    manual_column: str = "manual",
-    keep_columns: Sequence[str] = (),
-    baseline: Location | None = None,
-    **compute: Unpack[Compute],
+    store: Annotated[Location | None, Option("The store; by default OUT.store.", "DIR")] = None,
+    indexing: Annotated[IndexOptions, Without({"repair"})],
+    settings: AnswerSettings,
+    columns: Columns,
+    publish: PublishOptions,
+    compute: Compute,
 ) -> RunSummary | IndexSummary:
     """Index `manuals` into `store`, by default `OUT.store`, and answer `questions` into `out`.
 
     A dry run checks the questions, and returns the plan for the manuals.
     """
-    settings = answer_settings(min_confidence, writer, beams)
-    output = Output(out, "answer", ANSWER_FILES)
-    columns = Columns(question_column, id_column, manual_column, tuple(keep_columns))
-    rows = load_questions(questions, columns, output, allow_removal)
-    check_baseline(baseline)
-    target = Store(output.beside("store", "give --store") if store is None else store)
-    with Cluster(writer=settings.writer, writer_gpus=writer_gpus, **compute) as cluster:
-        if not dry_run:
-            output.claim()
-            cluster.share(output.marker_url)
-        indexed = update_store(
-            cluster, manuals, target.url, model, exclude, allow_removal, dry_run, page_seconds
-        )
-        if dry_run:
-            return indexed
-        snapshot = target.snapshot(indexed["snapshot"])
-        answered = write_answers(
-            cluster, target, snapshot, rows, output, settings, baseline, finish=lambda a: _merged(indexed, a)
-        )
-    return _merged(indexed, answered)
+    settings = settings.with_pinned_writer()
+    output = Output(out, "answer", ANSWERS.files)
+    rows = load_questions(questions, columns)
+    publish.check_row_count(len(rows), output)
+    store = output.beside("store", "give --store") if store is None else store
+    with Executor.open(compute, settings.writer) as executor:
+        if indexing.dry_run:
+            return update_store(executor, manuals, store, indexing)
+        output.claim()
+        executor.share(output.marker_url)
+        indexed = update_store(executor, manuals, store, indexing)
+        source = SnapshotChoice(snapshot=indexed["snapshot"]).open(store)
+        with answering(executor, source, rows, output, settings, publish) as (summary, _):
+            summary.update(_merged(indexed, summary))
+    return cast(RunSummary, summary)
 
 
 def _merged(indexed: IndexSummary, answered: AnswerSummary) -> RunSummary:

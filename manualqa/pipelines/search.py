@@ -1,100 +1,58 @@
 """`manualqa search`: ranked pages or regions for a file of questions, with no text and no crops."""
 
-import time
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict
-from typing import Unpack
+from collections.abc import Sequence
+from typing import Annotated
 
-from manualqa.answering.version import ANSWER_VERSION
-from manualqa.infra.folder import Location
-from manualqa.pipelines.batch import Batch
-from manualqa.pipelines.model_choice import open_snapshot
-from manualqa.pipelines.question_file import load_questions
-from manualqa.pipelines.summary import summarise
-from manualqa.results.journal import Journal, scratch_database
+from manualqa.results.formats import SEARCH_RESULTS, SUMMARY_FILE
 from manualqa.results.output import Output
-from manualqa.results.records import write_json, write_records
-from manualqa.retrieval.query import Request
-from manualqa.schemas import tables
-from manualqa.schemas.answers import SearchResult
+from manualqa.results.records import write_json
+from manualqa.runs.arguments import OutFolder, Questions, StoreFolder
+from manualqa.runs.incremental import PublishOptions, incremental_run
+from manualqa.runs.model_choice import OpenSnapshot, SnapshotChoice
+from manualqa.runs.question_batch import QuestionBatch
+from manualqa.schemas.options import Option, Without, command
 from manualqa.schemas.questions import Columns, Question
-from manualqa.schemas.settings import Compute
-from manualqa.schemas.snapshots import Snapshot
 from manualqa.schemas.summaries import BatchSummary
-from manualqa.store.store import Store
-from manualqa.workers.engine.calls import Call, Job, Worker
-from manualqa.workers.engine.cluster import Cluster
-from manualqa.workers.messages import Journaled
-
-SEARCH_FILES = "results.parquet", "results.jsonl", "run.json"
+from manualqa.sources.question_files import load_questions
+from manualqa.workers.answering import SearchQuestions
+from manualqa.workers.engine.executor import Compute, Executor
+from manualqa.workers.engine.tasks import result_of
 
 
+@command
 def search(
-    questions: Location,
-    store: Location,
-    out: Location,
+    questions: Questions,
+    store: StoreFolder,
+    out: OutFolder,
     *,
-    regions: bool = False,
-    model: Location | None = None,
-    snapshot: int | None = None,
-    question_column: str = "question",
-    id_column: str = "id",
-    manual_column: str = "manual",
-    keep_columns: Sequence[str] = (),
-    allow_removal: bool = False,
-    **compute: Unpack[Compute],
+    regions: Annotated[bool, Option("Rank regions too.")] = False,
+    choice: SnapshotChoice,
+    columns: Columns,
+    publish: Annotated[PublishOptions, Without({"baseline"})],
+    compute: Annotated[Compute, Without({"writer_gpus"})],
 ) -> BatchSummary:
     """Write the five best pages for every row of `questions` into `out`, and with `regions` the ten best."""
-    output = Output(out, "search", SEARCH_FILES)
-    columns = Columns(question_column, id_column, manual_column, tuple(keep_columns))
-    rows = load_questions(questions, columns, output, allow_removal)
-    with Cluster(**compute) as cluster:
-        return write_results(cluster, *open_snapshot(store, snapshot, model), rows, output, regions)
+    output = Output(out, "search", SEARCH_RESULTS.files)
+    rows = load_questions(questions, columns)
+    publish.check_row_count(len(rows), output)
+    with Executor.open(compute) as executor:
+        return write_results(executor, choice.open(store), rows, output, publish, regions)
 
 
 def write_results(
-    cluster: Cluster,
-    store: Store,
-    snapshot: Snapshot,
+    executor: Executor,
+    source: OpenSnapshot,
     questions: Sequence[Question],
-    out: Output,
+    output: Output,
+    publish: PublishOptions,
     regions: bool,
 ) -> BatchSummary:
-    started = time.monotonic()
-    options = {"regions": regions} | asdict(cluster.requested)
-    batch = Batch(store, snapshot, questions, options | {"search": ANSWER_VERSION})
-
-    def job(answerer: Worker, requests: dict[str, Request]) -> Job[Journaled]:
-        [journaled] = yield [Call(answerer, "search", (requests, regions, out.url))]
-        return Journaled(*journaled)
-
-    with out.writing(), scratch_database() as database:
-        journal = Journal(out.folder, database)
-        batch.compute(cluster, out, journal, journal.keys(), job)
-        computed, reused, failures = batch.counts()
-        with out.publishing() as drafts:
-            write_records(drafts / "results", _results(batch, journal), tables.SEARCH_RESULTS)
-            summary: BatchSummary = {
-                **summarise(snapshot.number, snapshot.model.name, batch.runtime, failures, cluster, started),
-                "questions": len(questions),
-                "computed": computed,
-                "reused": reused,
-                "error": len(failures),
-                "settings": options,
-            }
-            write_json(drafts / "run.json", summary)
-        journal.keep_only(batch.finished_keys())
+    with incremental_run(executor, source, output, SEARCH_RESULTS, publish) as run:
+        batch = QuestionBatch(run, questions, {"regions": regions})
+        batch.compute(
+            lambda asked: result_of(SearchQuestions(run.start_workers(), output.url, asked, regions))
+        )
+        with run.publishing(batch.rows) as drafts:
+            summary = batch.summary(drafts.rows)
+            write_json(drafts.folder / SUMMARY_FILE, summary)
     return summary
-
-
-def _results(batch: Batch, journal: Journal) -> Iterator[SearchResult]:
-    for question, key, error in batch.rows():
-        found = {"pages": [], "regions": []} if error else journal[key]
-        yield {
-            "id": question.id,
-            "question": question.text,
-            "pages": found["pages"],
-            "regions": found["regions"],
-            "error": error,
-            "extra": question.extra,
-        }

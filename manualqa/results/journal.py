@@ -39,8 +39,9 @@ class Journal:
         self._folder, self._database = folder, database
         self._parts: set[str] = set()
         database.execute("CREATE TABLE records (key TEXT PRIMARY KEY, record TEXT)")
-        for file in folder.walk(_PARTS):
-            if file.name.endswith(".parquet"):
+        for file in folder.walk(".manualqa"):
+            # At any depth, because release 0.2.0 kept a second journal for `faq`.
+            if f"{_PARTS}/" in file.name and file.name.endswith(".parquet"):
                 self.add_part(file.name)
 
     def add_part(self, name: str) -> None:

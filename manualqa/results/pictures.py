@@ -3,29 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-import pymupdf
-
-from manualqa.infra.cache import forget_download
 from manualqa.infra.folder import Folder
 from manualqa.layout.crops import PageRenderer
-from manualqa.layout.pdf import open_pdf
 from manualqa.layout.version import LAYOUT_VERSION
 from manualqa.schemas.answers import RegionHit
-from manualqa.schemas.errors import BadManual
 from manualqa.schemas.fingerprints import fingerprint
 from manualqa.schemas.report import PageImage
 from manualqa.schemas.snapshots import Snapshot
-from manualqa.store.segments import damage, pdf_file
+from manualqa.store.pdfs import open_stored_pdf
 from manualqa.store.store import Store
-
-
-def open_stored_pdf(store: Store, pdf: str) -> pymupdf.Document:
-    """It opened when it was stored, so a failure now is the store's, not the manual's."""
-    try:
-        return open_pdf(store.folder.local_path(pdf_file(pdf)))
-    except (BadManual, FileNotFoundError):
-        forget_download(store.url, pdf_file(pdf))
-        raise damage(store, pdf_file(pdf)) from None
 
 
 def draw_pictures(

@@ -1,6 +1,7 @@
 """Result records as JSON Lines and Parquet, streamed."""
 
 import json
+import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
@@ -9,6 +10,8 @@ from typing import Any, cast
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from manualqa.infra.folder import Folder
+from manualqa.infra.storage import is_remote
 from manualqa.results.output import open_text
 from manualqa.schemas.answers import Answer
 from manualqa.schemas.errors import ManualQAError
@@ -36,6 +39,17 @@ def write_records(stem: Path, records: Iterable[Mapping[str, Any]], schema: pa.S
 
 def write_json(path: Path, content: Mapping[str, Any]) -> None:
     path.write_text(json.dumps(content, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+def records_in(folder: Folder, name: str) -> Iterator[Answer]:
+    if not folder.info(name):
+        raise ManualQAError(f"{folder.url}/{name}: no such file")
+    if not is_remote(folder.url):
+        yield from read_answers(folder.local_path(name), f"{folder.url}/{name}")
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        folder.download(name, Path(scratch, "answers"))
+        yield from read_answers(Path(scratch, "answers"), f"{folder.url}/{name}")
 
 
 def read_answers(path: Path, name: str) -> Iterator[Answer]:

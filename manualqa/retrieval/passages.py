@@ -11,8 +11,10 @@ from manualqa.schemas.passages import Passage
 from manualqa.schemas.regions import Label, Region, Role
 from manualqa.text.words import sentences, terms
 
-# Raise it when passages or their terms change.
+# Raise it when the same regions would give other passages, terms or cover words.
 PASSAGE_VERSION = 1
+# Raise it only when a question's terms would no longer match stored ones. Older stores then need a migration.
+TERMS_VERSION = 1
 MAX_PASSAGE_CHARACTERS = 500
 HEADING_LEVELS = 3
 MAX_TITLE_CHARACTERS = 100

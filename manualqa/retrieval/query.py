@@ -41,6 +41,10 @@ def encode_queries(encoder: Encoder, questions: Sequence[str]) -> list[Query]:
     ]
 
 
+def pooled_vectors(encoder: Encoder, texts: Sequence[str]) -> NDArray[np.float32]:
+    return np.stack([pool(encoding.vectors) for encoding in encoder.encode_questions(texts)])
+
+
 def meaningful_tokens(
     tokenizer: UraTokenizer, text: str, parts: NDArray[np.int64]
 ) -> tuple[NDArray[np.intp], list[str]]:

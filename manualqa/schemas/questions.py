@@ -1,7 +1,9 @@
 """The rows of a question file, and the labels that a gold file adds to them."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
+from manualqa.schemas.options import Option
 from manualqa.schemas.regions import Box, Label
 
 
@@ -20,10 +22,12 @@ class Question:
 class Columns:
     """Which columns of a question file to read. Names match in any letter case."""
 
-    question: str = "question"
-    id: str = "id"
-    manual: str = "manual"
-    keep: tuple[str, ...] = ()
+    question: Annotated[str, Option("The column of questions.", "NAME", "question_column")] = "question"
+    id: Annotated[str, Option("The column of ids.", "NAME", "id_column")] = "id"
+    manual: Annotated[str, Option("The column of manuals.", "NAME", "manual_column")] = "manual"
+    keep: Annotated[
+        tuple[str, ...], Option("Columns to pass through under `extra`.", "A,B", "keep_columns")
+    ] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,10 +1,11 @@
 """What a store holds at one moment."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
 from manualqa.schemas.models import UraConfig
+from manualqa.schemas.recipe import Recipe
 
 
 @dataclass(frozen=True)
@@ -13,8 +14,7 @@ class Segment:
 
     # SHA-256 of the PDF's bytes.
     pdf: str
-    # Fingerprint of the layout, passage and codec versions and of the encoder.
-    recipe: str
+    recipe: Recipe
     pages: int
     empty_pages: int
     tokens: int
@@ -26,7 +26,14 @@ class Segment:
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
-        return replace(cls(**fields), vector_files=tuple(fields["vector_files"]))
+        typed: dict[str, Any] = {
+            "recipe": Recipe.from_name(fields["recipe"]),
+            "vector_files": tuple(fields["vector_files"]),
+        }
+        return cls(**fields | typed)
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"recipe": self.recipe.name}
 
 
 @dataclass(frozen=True)
@@ -44,8 +51,9 @@ class Manual:
 class Snapshot:
     number: int
     created: str
+    # Its encoder made the vectors. The other roles are only defaults, for commands that name no model.
     model: UraConfig
-    recipe: str
+    recipe: Recipe
     manuals: dict[str, Manual]
 
     @cached_property

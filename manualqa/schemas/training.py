@@ -2,10 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from typing import TypedDict, get_args
+from typing import Annotated, TypedDict
 
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.models import Retrieval, Task
+from manualqa.schemas.options import Option
 from manualqa.schemas.summaries import Summary
 
 DEFAULT_EPOCHS = 3
@@ -18,49 +19,45 @@ MINED_NEGATIVES = 12
 
 @dataclass(frozen=True)
 class TrainingSettings:
-    tasks: tuple[Task, ...]
-    retrieval: Retrieval = "fused"
-    # Training ends at whichever comes first.
-    epochs: int | None = None
-    max_steps: int | None = None
-    # Questions in one worker's pass. A step is `accumulation` passes on every worker.
-    batch_size: int = 8
-    accumulation: int = 1
-    learning_rate: float = FULL_LEARNING_RATE
-    # Zero trains every weight.
-    lora_rank: int = 0
-    dropout: bool = False
-    temperature: float = TEMPERATURE
-    # For each question: regions of its own page, and passages of other pages that share its words.
-    negatives: int = 3
-    hard_negatives: int = 1
-    teacher: bool = False
-    # Made-up keyword questions, for each given one.
-    drills: int = 0
-    validation_share: float = 0.1
-    # None for the end of each epoch.
-    validate_every: int | None = None
-    seed: int = 0
+    tasks: Annotated[tuple[Task, ...], Option("Of retrieval, text, selection and contrast.", "A,B")] = ()
+    retrieval: Annotated[Retrieval, Option("Late interaction, one vector a side, or both.")] = "fused"
+    epochs: Annotated[int | None, Option("By default 3, unless --max-steps is given.", at_least=1)] = None
+    max_steps: Annotated[int | None, Option("Stop after this many steps.", "N", at_least=1)] = None
+    batch_size: Annotated[int, Option("Questions in one worker's pass.", at_least=1)] = 8
+    accumulation: Annotated[int, Option("Passes of every worker in a step.", at_least=1)] = 1
+    learning_rate: Annotated[
+        float | None, Option("By default 1e-4, or 1e-3 with LoRA.", above=0, below=math.inf)
+    ] = None
+    lora_rank: Annotated[int, Option("Train adapters of this rank; 0 trains every weight.", at_least=0)] = 0
+    dropout: Annotated[bool, Option("Use the backbone's dropout.")] = False
+    temperature: Annotated[
+        float, Option("Of the retrieval and contrast losses.", above=0, below=math.inf)
+    ] = TEMPERATURE
+    negatives: Annotated[int, Option("Wrong regions of the same page, for contrast.", at_least=0)] = 3
+    hard_negatives: Annotated[
+        int, Option("Passages of other pages with the question's words.", at_least=0, at_most=MINED_NEGATIVES)
+    ] = 1
+    teacher: Annotated[bool, Option("Learn from mini's cross-encoder too.")] = False
+    drills: Annotated[
+        int, Option("Add N synthetic keyword questions for each given one.", "N", at_least=0)
+    ] = 0
+    validation_share: Annotated[
+        float, Option("About this share of the questions is held out.", above=0, below=1)
+    ] = 0.1
+    validate_every: Annotated[
+        int | None, Option("Validate and save this often; by default each epoch.", "STEPS", at_least=1)
+    ] = None
+    seed: Annotated[int, Option("Decides the split, the order and the negatives.", at_least=0)] = 0
 
     def __post_init__(self) -> None:
-        check_choices("tasks", self.tasks, get_args(Task))
-        check_choices("retrieval", (self.retrieval,), get_args(Retrieval))
-        floors = dict.fromkeys(("epochs", "max_steps", "batch_size", "accumulation", "validate_every"), 1)
-        floors |= dict.fromkeys(("lora_rank", "negatives", "hard_negatives", "drills", "seed"), 0)
-        for name, floor in floors.items():
-            if (value := getattr(self, name)) is not None and value < floor:
-                raise ManualQAError(f"--{name.replace('_', '-')} must be at least {floor}")
-        if self.hard_negatives > MINED_NEGATIVES:
-            raise ManualQAError(f"--hard-negatives can be at most {MINED_NEGATIVES}")
-        for option, value in (("learning-rate", self.learning_rate), ("temperature", self.temperature)):
-            if not 0 < value < math.inf:
-                raise ManualQAError(f"--{option} must be above 0")
-        if not 0 < self.validation_share < 1:
-            raise ManualQAError("--validation-share must lie between 0 and 1")
         if self.teacher and not self.hard_negatives:
             raise ManualQAError("--teacher ranks a question's hard negatives, so it needs --hard-negatives")
         if "contrast" in self.tasks and not self.negatives + self.hard_negatives:
             raise ManualQAError("the contrast task needs --negatives or --hard-negatives")
+
+    @property
+    def peak_learning_rate(self) -> float:
+        return self.learning_rate or (LORA_LEARNING_RATE if self.lora_rank else FULL_LEARNING_RATE)
 
     def total_steps(self, steps_per_epoch: int) -> int:
         if self.max_steps and not self.epochs:

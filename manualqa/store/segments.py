@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from manualqa.schemas import tables
 from manualqa.schemas.errors import DamagedFile
+from manualqa.schemas.recipe import Recipe
 from manualqa.schemas.regions import Label, Region, RegionFeatures, Role
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.schemas.snapshots import Segment
@@ -22,22 +23,22 @@ def pdf_file(pdf: str) -> str:
     return f"pdfs/{pdf}.pdf"
 
 
-def regions_file(pdf: str, layout_version: int) -> str:
-    return f"regions/{pdf}-{layout_version}.parquet"
+def regions_file(pdf: str, layout: str) -> str:
+    return f"regions/{pdf}-{layout}.parquet"
 
 
 def featured_regions_file(name: str, features_fingerprint: str) -> str:
-    """The same name, if it already has those looks."""
+    """The same name, if it already has those features."""
     ending = f"-{features_fingerprint}.parquet"
     return name if name.endswith(ending) else name.replace(".parquet", ending)
 
 
-def vectors_file(pdf: str, recipe: str, pages: range) -> str:
-    return f"vectors/{pdf}-{recipe}-{pages[0]}-{pages[-1]}.parquet"
+def vectors_file(pdf: str, recipe: Recipe, pages: range) -> str:
+    return f"vectors/{pdf}-{recipe.name}-{pages[0]}-{pages[-1]}.parquet"
 
 
-def manifest_file(pdf: str, recipe: str) -> str:
-    return f"segments/{pdf}-{recipe}.json"
+def manifest_file(pdf: str, recipe: Recipe) -> str:
+    return f"segments/{pdf}-{recipe.name}.json"
 
 
 def files_of(segment: Segment) -> list[str]:
@@ -47,10 +48,10 @@ def files_of(segment: Segment) -> list[str]:
 
 def write_manifest(store: Store, segment: Segment) -> None:
     """Written last, so that it marks the segment as finished."""
-    store.folder.write(manifest_file(segment.pdf, segment.recipe), json.dumps(asdict(segment)).encode())
+    store.folder.write(manifest_file(segment.pdf, segment.recipe), json.dumps(segment.to_json()).encode())
 
 
-def claim_finished_segment(store: Store, pdf: str, recipe: str) -> Segment | None:
+def claim_finished_segment(store: Store, pdf: str, recipe: Recipe) -> Segment | None:
     """Its files are made young again, because gc spares only those until a snapshot lists them."""
     try:
         segment = Segment.from_json(json.loads(store.folder.read(manifest_file(pdf, recipe))))

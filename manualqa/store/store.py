@@ -10,6 +10,7 @@ from manualqa.infra.storage import open_folder
 from manualqa.schemas import tables
 from manualqa.schemas.errors import DamagedFile, ManualQAError
 from manualqa.schemas.models import Trained, UraConfig
+from manualqa.schemas.recipe import Recipe
 from manualqa.schemas.snapshots import Manual, Segment, Snapshot
 from manualqa.store.parquet import from_parquet, metadata_of, to_parquet
 
@@ -88,14 +89,14 @@ class Store:
             for row in table.to_pylist()
         }
         model = self.with_own_weights(UraConfig.from_json(header["model"]))
-        return Snapshot(number, header["created"], model, header["recipe"], manuals)
+        return Snapshot(number, header["created"], model, Recipe.from_name(header["recipe"]), manuals)
 
     def with_own_weights(self, model: UraConfig) -> UraConfig:
         """The same model, to be loaded from this store's copy of its weights."""
         return model.with_weights_at(f"{self.url}/{weights_file(model.trained)}") if model.trained else model
 
     def commit(
-        self, base: Snapshot | None, model: UraConfig, recipe: str, manuals: dict[str, Manual]
+        self, base: Snapshot | None, model: UraConfig, recipe: Recipe, manuals: dict[str, Manual]
     ) -> Snapshot:
         """Make the snapshot that follows `base`, unless another writer already has."""
         number = base.number + 1 if base else 1
@@ -128,6 +129,6 @@ def _snapshot_name(number: int) -> str:
 
 
 def _serialise(snapshot: Snapshot) -> bytes:
-    rows = [vars(m) | {"segment": m.segment and vars(m.segment)} for m in snapshot.manuals.values()]
-    header = {"created": snapshot.created, "model": snapshot.model.to_json(), "recipe": snapshot.recipe}
+    rows = [vars(m) | {"segment": m.segment and m.segment.to_json()} for m in snapshot.manuals.values()]
+    header = {"created": snapshot.created, "model": snapshot.model.to_json(), "recipe": snapshot.recipe.name}
     return to_parquet(rows, tables.SNAPSHOT, **header)

@@ -34,7 +34,9 @@ class Training:
         torch.manual_seed(plan.settings.seed)
         self._objective = Objective(plan.model, plan.settings)
         trained = [parameter for parameter in self._objective.parameters() if parameter.requires_grad]
-        optimizer = torch.optim.AdamW(trained, plan.settings.learning_rate, weight_decay=0.01, fused=True)
+        optimizer = torch.optim.AdamW(
+            trained, plan.settings.peak_learning_rate, weight_decay=0.01, fused=True
+        )
         bf16 = plan.options.precision == "bf16"
         self._engine: Any = training_engine(
             self._objective, optimizer, plan.options.device, bf16, plan.settings.accumulation
@@ -52,7 +54,7 @@ class Training:
         while state.step < plan.steps:
             self._objective.train(settings.dropout)
             for group in self._engine.optimizer.param_groups:
-                group["lr"] = settings.learning_rate * _schedule(state.step, plan.steps)
+                group["lr"] = settings.peak_learning_rate * _schedule(state.step, plan.steps)
             for number, examples in islice(own, settings.accumulation):
                 # Seeded by the batch's number, so that a resumed run draws what an unbroken one would.
                 random = Random(f"{settings.seed} batch {number}")

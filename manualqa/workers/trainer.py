@@ -7,7 +7,6 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
-from unittest.mock import patch
 
 import ray
 import ray.train
@@ -15,12 +14,13 @@ from ray.train.collective import broadcast_from_rank_zero
 from ray.train.v2.api.data_parallel_trainer import DataParallelTrainer
 from ray.util.queue import Queue
 
+from manualqa.infra.ray_internals import trainer_without_sigint_handler
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.training import Validation
 from manualqa.training.checkpoints import TrainingState
 from manualqa.training.examples import TrainingSet
 from manualqa.training.plan import TrainingPlan
-from manualqa.workers.engine.host import Host
+from manualqa.workers.engine.tasks import CheckPaths
 
 _END = "end"
 
@@ -36,10 +36,12 @@ def run_training(
     """The outcome is in the plan's checkpoints."""
     on_gpu = plan.options.device == "cuda"
     resources = {"CPU": cpus_each, "GPU": 1} if on_gpu else {"CPU": cpus_each}
-    with tempfile.TemporaryDirectory() as logs, _relayed(report) as news, _quiet_and_interruptible():
+    with tempfile.TemporaryDirectory() as logs, _relayed(report) as validations, _quiet_and_interruptible():
         trainer = DataParallelTrainer(
             _rank,
-            train_loop_config={"arguments": (plan, ray.put(data), state, cpus_each, shared_paths, news)},
+            train_loop_config={
+                "arguments": (plan, ray.put(data), state, cpus_each, shared_paths, validations)
+            },
             scaling_config=ray.train.ScalingConfig(
                 num_workers=plan.workers, use_gpu=on_gpu, resources_per_worker=resources
             ),
@@ -61,41 +63,36 @@ def _rank(config: dict[str, Any]) -> None:
     from manualqa.infra.process_group import Rendezvous
     from manualqa.training.loop import Training
 
-    plan, data, state, cpus, shared_paths, news = config["arguments"]
-    Host().check(shared_paths)
+    plan, data, state, cpus, shared_paths, validations = config["arguments"]
+    CheckPaths(shared_paths).run()
     torch.set_num_threads(max(1, cpus))
     rank, rendezvous = ray.train.get_context().get_world_rank(), Rendezvous(ray.util.get_node_ip_address())
     address: Any = broadcast_from_rank_zero(rendezvous.open() if rank == 0 else None)
-    # Ray shows each worker its own GPU alone.
     rendezvous.join(address, rank, plan.workers, plan.options.device)
-    Training(plan, ray.get(data)).run(state, news.put)
+    Training(plan, ray.get(data)).run(state, validations.put)
 
 
 @contextmanager
 def _relayed(report: Callable[[Validation | None], None]) -> Iterator[Queue]:
     """Ray Train's own callbacks run in its controller, whose output the user does not see."""
-    news = Queue(actor_options={"num_cpus": 0})
+    validations = Queue(actor_options={"num_cpus": 0})
 
     def relay() -> None:
-        while (item := news.get()) != _END:
+        while (item := validations.get()) != _END:
             report(item)
 
     thread = threading.Thread(target=relay, daemon=True)
     thread.start()
     try:
-        yield news
+        yield validations
     finally:
-        news.put(_END)
+        validations.put(_END)
         thread.join()
-        news.shutdown(force=True)
+        validations.shutdown(force=True)
 
 
 @contextmanager
 def _quiet_and_interruptible() -> Iterator[None]:
-    """Ray Train's own handler for Ctrl-C would outlive the run, and end the process with status 0."""
     logging.getLogger("ray.train").setLevel(logging.ERROR)
-    with (
-        warnings.catch_warnings(action="ignore"),
-        patch.object(DataParallelTrainer, "_register_sigint_handler"),
-    ):
+    with warnings.catch_warnings(action="ignore"), trainer_without_sigint_handler(DataParallelTrainer):
         yield

@@ -1,28 +1,57 @@
-"""The command line and the Python functions are one interface."""
+"""An option is declared once, and reaches the command line and the Python function from there."""
 
 import inspect
+import re
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated, Literal
 
 import pytest
 from typer.main import get_command
 
 import manualqa
-from manualqa.cli.commands import app
-from manualqa.schemas.settings import Compute
-from manualqa.workers.engine.cluster import Cluster
-
-COMMANDS = {command.callback.__name__: command.callback for command in app.registered_commands}
-TERMINAL_ONLY = {"json", "max_errors"}
+from manualqa import ManualQAError
+from manualqa.cli.app import COMMANDS, build_app
+from manualqa.schemas.options import Option, Without, command
 
 
-def defaults_of(function):
-    defaults = {}
-    for name, parameter in inspect.signature(function).parameters.items():
-        if parameter.kind is parameter.VAR_KEYWORD:
-            defaults |= {key: defaults_of(Cluster)[key] for key in Compute.__annotations__}
-        elif name not in TERMINAL_ONLY:
-            defaults[name] = parameter.default
-    return defaults
+@dataclass(frozen=True)
+class Group:
+    size: Annotated[int, Option("", at_least=1, below=9)] = 3
+    tags: Annotated[tuple[str, ...], Option("", name="with_tags")] = ()
+    mode: Annotated[Literal["a", "b"], Option("")] = "a"
+    hidden: Annotated[int, Option("")] = 7
+
+
+@command
+def example(path: Annotated[str, Option("")], group: Annotated[Group, Without({"hidden"})]):
+    return path, group
+
+
+def test_a_groups_fields_become_keywords():
+    assert list(inspect.signature(example).parameters) == ["path", "size", "with_tags", "mode"]
+    assert example("p", size=1, with_tags="one") == ("p", Group(1, ("one",)))
+    with pytest.raises(TypeError, match="hidden"):
+        example("p", hidden=1)
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"size": 0}, "--size must be at least 1"),
+        ({"size": float("nan")}, "--size must be at least 1"),
+        ({"size": 9}, "--size must be below 9"),
+        ({"mode": "c"}, "--mode must be one of a, b"),
+    ],
+)
+def test_a_bad_value_is_named_by_its_flag(given, message):
+    with pytest.raises(ManualQAError, match=message):
+        example("p", **given)
+
+
+def flags_of(name):
+    options = get_command(build_app([name])).commands[name].params
+    return {flag for option in options for flag in option.opts if flag.startswith("--")}
 
 
 def test_every_function_is_a_command():
@@ -30,24 +59,9 @@ def test_every_function_is_a_command():
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_options_match_the_function(name):
-    options, keywords = defaults_of(COMMANDS[name]), defaults_of(getattr(manualqa, name))
-    assert options.keys() == keywords.keys()
-    for option, default in options.items():
-        # An option that is None is not passed on, so the function must have a default of its own.
-        assert (
-            keywords[option] is not inspect.Parameter.empty
-            if default is None
-            else keywords[option] == default
-        )
-
-
-@pytest.mark.parametrize("name", COMMANDS)
 def test_every_option_is_documented(name):
-    docs = "".join(
-        page.read_text(encoding="utf-8") for page in (Path(__file__).parents[2] / "docs").glob("*.md")
-    )
-    flags = [
-        flag for option in get_command(app).commands[name].params for flag in option.opts if "--" in flag
-    ]
-    assert [flag for flag in flags if flag not in docs] == []
+    pages = (Path(__file__).parents[2] / "docs").glob("*.md")
+    documented = {
+        flag for page in pages for flag in re.findall(r"--[a-z-]+", page.read_text(encoding="utf-8"))
+    }
+    assert flags_of(name) - documented == set()

@@ -10,7 +10,7 @@ import jsonschema
 import yaml
 from typer.main import get_command
 
-from manualqa.cli.commands import app
+from manualqa.cli.app import app
 
 ROOT = Path(__file__).parents[2]
 CLUSTER = yaml.safe_load((ROOT / "ray_cluster.yaml").read_text())

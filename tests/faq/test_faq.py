@@ -7,17 +7,19 @@ from dataclasses import replace
 
 import pytest
 
+from manualqa.answering.profile import load_profile
 from manualqa.pipelines.faq import faq
 from manualqa.question_writing.english import parser as english
+from manualqa.question_writing.filters.round_trip import entries_of
+from manualqa.question_writing.proposal import propose
 from manualqa.questions.reading import read_gold
+from manualqa.retrieval.corpus import StoredCorpus
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.faq import FaqSettings
 from manualqa.schemas.questions import Columns
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.store.store import Store
-from manualqa.workers.engine.cluster import Cluster
-from manualqa.workers.faq_checker import Checker
-from manualqa.workers.faq_proposer import Proposer
+from manualqa.workers.engine.executor import Executor
 
 
 def lines(path):
@@ -59,15 +61,19 @@ def test_questions_are_a_gold_file_with_figures(written):
 def test_retrieval_returns_to_a_published_source_and_not_to_another(written, example_store):
     store = Store(str(example_store))
     snapshot = store.snapshot(None)
-    checker = Checker(store.url, snapshot.number, RuntimeOptions(), FaqSettings())
-    drafts = Proposer(store.url).propose(snapshot.segments["tarnwick_rm300"].regions_file, FaqSettings())
+    corpus = StoredCorpus(store, snapshot.segments)
+    profile = load_profile(corpus, snapshot.model, RuntimeOptions())
+    drafts = propose(corpus.regions("tarnwick_rm300"), FaqSettings())
     right = next(draft for draft in drafts if draft.rule == "steps")
     wrong = replace(right, sources=next(draft for draft in drafts if draft.rule == "specification").sources)
-    assert [e["round_trip"] for e in checker.check("tarnwick_rm300", [right, wrong], 0, 1)] == [True, False]
+    assert [e["round_trip"] for e in entries_of([right, wrong], "tarnwick_rm300", profile, check=True)] == [
+        True,
+        False,
+    ]
 
 
 def test_a_second_run_and_a_smaller_limit_start_no_work(written, copy, example_store, monkeypatch):
-    monkeypatch.delattr(Cluster, "start")
+    monkeypatch.delattr(Executor, "start")
     again = faq(example_store, copy)
     assert (again["computed"], again["reused"], again["changes"]) == (0, 3, 0)
     assert (copy / "answers.jsonl").read_bytes() == (written[0] / "answers.jsonl").read_bytes()

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 import manualqa
-from manualqa.workers.engine.cluster import Cluster
+from manualqa.workers.engine.executor import Compute, Executor
 from tests.pipelines.corpus import ASKED, write_manual, write_questions
 
 
@@ -15,17 +15,14 @@ def warm_actors(example_store):
 
     They hold the session's CPUs, so the example store has to be built first.
     """
-    with Cluster() as cluster, pytest.MonkeyPatch.context() as patches:
+    with Executor.open(Compute()) as executor, pytest.MonkeyPatch.context() as patches:
 
-        def lend(writer=None, writer_gpus=1, **compute):
-            assert (writer, writer_gpus, compute) == (None, 1, {}), (
-                "these actors are made with the default options"
-            )
-            cluster._shared_paths.clear()
-            return nullcontext(cluster)
+        def shared(compute, writer=None):
+            assert (compute, writer) == (Compute(), None), "these actors are made with the default options"
+            executor.shared_paths.clear()
+            return nullcontext(executor)
 
-        for name in ("index", "answer", "run", "search", "evaluate"):
-            patches.setattr(f"manualqa.pipelines.{name}.Cluster", lend)
+        patches.setattr(Executor, "open", shared)
         yield
 
 

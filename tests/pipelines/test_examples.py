@@ -129,8 +129,8 @@ def test_a_bad_question_file_stops_the_run_before_any_work(tmp_path, text, cause
 def test_a_store_is_not_read_with_another_model_or_codec(example_store, tmp_path, monkeypatch):
     with pytest.raises(ManualQAError, match="made with mini and cannot be read with ura-small"):
         manualqa.answer(GOLD, example_store, tmp_path / "out", model="ura-small")
-    monkeypatch.setattr("manualqa.pipelines.recipes.LAYOUT_VERSION", -1)
+    monkeypatch.setattr("manualqa.retrieval.recipe.LAYOUT_VERSION", -1)
     assert manualqa.ask(FILTER_QUESTION, example_store, out=tmp_path)["pages"]
-    monkeypatch.setattr("manualqa.pipelines.recipes.CODEC_VERSION", -1)
+    monkeypatch.setattr("manualqa.retrieval.recipe.CODEC_VERSION", -1)
     with pytest.raises(ManualQAError, match="vectors of another release"):
         manualqa.ask(FILTER_QUESTION, example_store)

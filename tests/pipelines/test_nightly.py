@@ -9,14 +9,14 @@ import pytest
 import manualqa
 from manualqa import ManualQAError
 from manualqa.store.store import Store
-from manualqa.workers.engine.calls import Call
-from manualqa.workers.engine.cluster import Cluster
+from manualqa.workers.answering import AnswerQuestions
+from manualqa.workers.engine.executor import Executor
 from tests.pipelines.corpus import ASKED, contents, published, records, write_manual, write_questions
 
 
 def test_nothing_changed_means_no_worker(nightly, monkeypatch):
     before = (nightly.out / "answers.jsonl").read_bytes()
-    monkeypatch.setattr(Cluster, "start", lambda *_: pytest.fail("workers were started"))
+    monkeypatch.setattr(Executor, "start", lambda *_: pytest.fail("workers were started"))
     summary = nightly.run()
     assert (summary["snapshot"], summary["pages_encoded"], summary["reused"]) == (1, 0, 4)
     assert (nightly.out / "answers.jsonl").read_bytes() == before
@@ -45,17 +45,21 @@ def test_an_edit_costs_its_page_and_shows_as_one_change(nightly, tmp_path):
     )
 
 
-def test_batches_are_grouped_by_manual(nightly, monkeypatch):
-    scopes = []
+def test_batches_are_grouped_by_manual_and_another_threshold_repeats_no_retrieval(nightly, monkeypatch):
+    tasks = []
 
-    def watch(worker, method, arguments, **options):
-        if method == "answer":
-            scopes.extend(request.scope for request in arguments[0].values())
-        return Call(worker, method, arguments, **options)
+    def watch(*fields):
+        tasks.append(AnswerQuestions(*fields))
+        return tasks[-1]
 
-    monkeypatch.setattr("manualqa.pipelines.answer.Call", watch)
-    nightly.run(min_confidence=0.01)
-    assert scopes == [("kettle",), ("kettle",), ("steamer",), ("steamer",)]
+    before = records(nightly.out / "answers.jsonl")
+    monkeypatch.setattr("manualqa.pipelines.answer.AnswerQuestions", watch)
+    assert nightly.run(min_confidence=0.001)["computed"] == 4
+    assert [r.scope for task in tasks for r in task.requests.values()] == [("kettle",)] * 2 + [
+        ("steamer",)
+    ] * 2
+    assert all(task.retrieved.keys() == task.requests.keys() for task in tasks)
+    assert records(nightly.out / "answers.jsonl") == before
 
 
 def test_renames_and_copies_are_not_encoded_again(nightly):
@@ -118,7 +122,7 @@ def test_a_manual_that_fails_keeps_its_last_good_version_marked_stale(nightly):
 def test_under_a_new_codec_the_last_good_version_is_made_again_from_the_store(nightly, monkeypatch):
     before = Store(nightly.store).snapshot()
     (nightly.manuals / "kettle.pdf").write_bytes(b"")
-    monkeypatch.setattr("manualqa.pipelines.recipes.CODEC_VERSION", -1)
+    monkeypatch.setattr("manualqa.retrieval.recipe.CODEC_VERSION", -1)
     assert (nightly.run()["stale"], records(nightly.out / "changes.jsonl")) == (["kettle"], [])
     after = Store(nightly.store).snapshot()
     assert after.segments["kettle"].recipe == after.recipe != before.recipe
@@ -185,7 +189,7 @@ class Crash(BaseException):
 
 
 CRASH_POINTS = (
-    "manualqa.pipelines.segment_job.write_manifest",
+    "manualqa.pipelines.index.segments.write_manifest",
     "manualqa.store.store.Store.commit",
     "manualqa.results.journal.Journal.add_part",
     "manualqa.pipelines.answer.write_json",

@@ -12,9 +12,10 @@ import pytest
 
 import manualqa
 from manualqa import ManualQAError
+from manualqa.pipelines.index.manuals import ManualIndexer
 from manualqa.results.output import Output
 from manualqa.store.store import Store
-from manualqa.workers.engine.calls import Call
+from manualqa.workers.answering import AnswerQuestions
 from tests.infra.processes import actors_below, command, started, wait_for_end, wait_until
 from tests.pipelines.corpus import (
     ASKED,
@@ -91,12 +92,11 @@ def test_actors_that_died_idle_fail_no_manual(nightly):
 def break_answering(monkeypatch, fails):
     """The worker raises for each batch whose questions `fails` accepts."""
 
-    def call(worker, method, arguments, **options):
-        if method == "answer" and fails([request.question for request in arguments[0].values()]):
-            arguments = dict.fromkeys(arguments[0]), arguments[1]
-        return Call(worker, method, arguments, **options)
+    def task(profile, settings, requests, *rest):
+        broken = fails([request.question for request in requests.values()])
+        return AnswerQuestions(profile, settings, dict.fromkeys(requests) if broken else requests, *rest)
 
-    monkeypatch.setattr("manualqa.pipelines.answer.Call", call)
+    monkeypatch.setattr("manualqa.pipelines.answer.AnswerQuestions", task)
 
 
 def test_one_failing_question_fails_alone_and_is_tried_again(nightly, monkeypatch, caplog):
@@ -163,20 +163,24 @@ def test_a_full_disk_under_the_driver_leaves_the_last_files_whole(nightly):
     assert published(nightly.out) == before
 
 
-def meddle_before(monkeypatch, owner, name, action):
+def meddle_with(monkeypatch, owner, name, action, after=False):
     original = getattr(owner, name)
 
     def meddling(*arguments):
         monkeypatch.setattr(owner, name, original)
-        action()
-        return original(*arguments)
+        if not after:
+            action()
+        result = original(*arguments)
+        if after:
+            action()
+        return result
 
     monkeypatch.setattr(owner, name, meddling)
 
 
 def test_of_two_writers_one_commits_and_the_other_keeps_its_work(nightly, monkeypatch, tmp_path):
     rival = write_manual(tmp_path / "rival/iron.pdf", 5)
-    meddle_before(monkeypatch, Store, "commit", lambda: manualqa.index(rival, nightly.store))
+    meddle_with(monkeypatch, Store, "commit", lambda: manualqa.index(rival, nightly.store))
     write_manual(nightly.manuals / "kettle.pdf", 75)
     with pytest.raises(ManualQAError, match="another writer"):
         nightly.run()
@@ -186,11 +190,12 @@ def test_of_two_writers_one_commits_and_the_other_keeps_its_work(nightly, monkey
 
 
 def test_gc_in_mid_run_is_harmless_or_stops_the_commit(nightly, monkeypatch):
-    module = sys.modules["manualqa.pipelines.index"]
-    meddle_before(monkeypatch, module, "_failures", lambda: manualqa.gc(nightly.store))
+    meddle_with(monkeypatch, ManualIndexer, "read", lambda: manualqa.gc(nightly.store), after=True)
     write_manual(nightly.manuals / "kettle.pdf", 75)
     assert nightly.run()["snapshot"] == 2
-    meddle_before(monkeypatch, module, "_failures", lambda: manualqa.gc(nightly.store, grace_days=0))
+    meddle_with(
+        monkeypatch, ManualIndexer, "read", lambda: manualqa.gc(nightly.store, grace_days=0), after=True
+    )
     write_manual(nightly.manuals / "kettle.pdf", 60)
     with pytest.raises(ManualQAError, match="vanished"):
         nightly.run()

@@ -9,7 +9,7 @@ import pytest
 from typer.main import get_command
 
 from manualqa.answering.decoder_input import parts_to_read
-from manualqa.cli.commands import app
+from manualqa.cli.app import app
 from manualqa.models.presets import PRESETS
 from manualqa.retrieval.hits import fusion_of
 from manualqa.retrieval.passages import cut_passages

@@ -11,22 +11,25 @@ import ray
 from ray.cluster_utils import Cluster
 
 from manualqa.models.presets import find_model
-from manualqa.workers.engine import cluster as ours
-from manualqa.workers.engine.calls import Call, Worker
+from manualqa.workers.engine.executor import Compute, Executor
+from manualqa.workers.engine.tasks import ModelTask
 
 SMALL = {"object_store_memory": 100 * 1024**2, "include_dashboard": False}
 # So that a dead node is noticed in a second.
 WATCHFUL = {"health_check_initial_delay_ms": 0, "health_check_period_ms": 200}
 
 
-def resources_held_by_a_model_actor(address, manual_folder, store):
-    def job():
-        parser = Worker("parser", "Parser", (manual_folder, store, 60), runs_model=True)
-        yield [Call(parser, "admit", ("m.pdf",))]
+class Idle(ModelTask):
+    stage = "idle"
 
-    with ours.Cluster(address) as joined:
+    def run(self):
+        pass
+
+
+def resources_held_by_a_model_actor(address):
+    with Executor.open(Compute(address)) as joined:
         device = joined.start(find_model("mini")).device
-        list(joined.run([job()]))
+        joined.run_one(Idle())
         for _ in range(200):
             total, free = ray.cluster_resources(), ray.available_resources()
             held = {name: total.get(name, 0) - free.get(name, 0) for name in ("CPU", "GPU")}
@@ -56,7 +59,7 @@ def main():
             node = cluster.add_node(**order["add"], **SMALL)
             reply = node.all_processes["raylet"][0].process.pid
         else:
-            reply = resources_held_by_a_model_actor(cluster.address, *order["held"])
+            reply = resources_held_by_a_model_actor(cluster.address)
         print(json.dumps(reply), flush=True)
     cluster.shutdown()
 

@@ -102,7 +102,7 @@ def test_actors_ask_for_what_the_nodes_have(nodes, tmp_path):
         done = command(*arguments, *options, env=TOKEN)
         assert (done.returncode, lacking in done.stderr) == (2, True), done.stderr
     nodes.order(add={"num_cpus": 1, "num_gpus": 1})
-    assert nodes.order(held=[str(tmp_path), str(tmp_path / "s")]) == {"device": "cuda", "CPU": 0, "GPU": 1}
+    assert nodes.order(held=True) == {"device": "cuda", "CPU": 0, "GPU": 1}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")

@@ -8,7 +8,7 @@ from manualqa import ManualQAError
 from manualqa.models.llm.files import pin_writer, writer_folder
 from manualqa.models.llm.local import Writer
 from manualqa.schemas.settings import RuntimeOptions
-from manualqa.workers.engine.cluster import Cluster
+from manualqa.workers.engine.executor import Compute, Executor
 from tests.pipelines.corpus import EXAMPLES
 
 PROMPTS = ["Where is the fuse?", "How long does a full charge take, and why?"]
@@ -33,7 +33,9 @@ def small_llama(tmp_path):
 
 def test_a_writer_split_over_two_ranks_replies_as_a_whole_one_does(shared_ray, small_llama):
     expected = Writer(small_llama, RuntimeOptions(precision="fp32")).complete(PROMPTS)
-    with Cluster(precision="fp32", writer=small_llama, writer_gpus=2) as cluster:
+    with Executor.open(
+        Compute(runtime=RuntimeOptions(precision="fp32"), writer_gpus=2), small_llama
+    ) as cluster:
         cluster.start(None)
         writer = cluster.remote_writer()
         assert writer.complete(PROMPTS) == expected

@@ -1,18 +1,14 @@
-"""The one `ray.wait` loop: bounded, over actors that are replaced when they die."""
+"""The one loop that runs jobs: bounded, over actors that are replaced when they die."""
 
 import logging
 import time
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
-
-import ray
-from ray.exceptions import ActorUnschedulableError, RayError, RayTaskError
+from typing import Any, Protocol
 
 from manualqa.schemas.errors import ManualQAError
-from manualqa.workers.engine.calls import Call, Job, WorkerDied
-from manualqa.workers.engine.host import Host
+from manualqa.workers.engine.tasks import CheckPaths, Job, Remote, Submission, Task, WorkerDied
 
 log = logging.getLogger("manualqa")
 
@@ -21,23 +17,48 @@ FAILED_STARTS_PER_ACTOR = 5
 SECONDS_BEFORE_WAITING_NOTICE = 60.0
 
 
+class ActorDied(Exception):
+    pass
+
+
+class InputLost(Exception):
+    """A task could not get a remote result, because the node that held it is gone."""
+
+
+class Actors(Protocol):
+    def start(self, cpus: int, gpus: float) -> Any: ...
+
+    def submit(self, actor: Any, task: Task[Any]) -> tuple[Any, Remote[Any]]:
+        """A handle to wait for, and the future result."""
+
+    def wait(self, handles: Sequence[Any], seconds: float) -> Any | None:
+        """A handle whose task has ended, if any does in time."""
+
+    def outcome(self, handle: Any, result: Any, keep_remote: bool) -> tuple[float, Any]:
+        """Seconds taken and result. Raises the task's error, `ActorDied` or `InputLost`."""
+
+    def kill(self, actor: Any) -> None: ...
+
+
 @dataclass
 class Step:
-    """A job, paused until the calls that it yielded are done."""
+    """A job, paused until the tasks that it submitted are done."""
 
     job: Job[Any]
-    results: list[Any]
-    remaining: int
+    submission: Submission
+    results: dict[int, Any] = field(default_factory=dict)
     abandoned: bool = False
 
 
 @dataclass
-class Ticket:
+class QueuedTask:
     step: Step
     position: int
-    call: Call
-    attempts: int = 0
-    result: Any = None
+    deaths: int = 0
+
+    @property
+    def task(self) -> Task[Any]:
+        return self.step.submission.tasks[self.position]
 
 
 @dataclass(eq=False)
@@ -49,21 +70,33 @@ class Pool:
     size: int
     actors: list[Any] = field(default_factory=list)
     idle: list[Any] = field(default_factory=list)
-    queue: deque[Ticket] = field(default_factory=deque)
+    queue: deque[QueuedTask] = field(default_factory=deque)
     starting: int = 0
     failed_starts: int = 0
 
 
+@dataclass
+class RunningTask:
+    pool: Pool
+    actor: Any
+    result: Remote[Any]
+    # None while the actor is being checked.
+    queued: QueuedTask | None
+
+
 class Scheduler:
     def __init__(
-        self, cpu_pool: Pool, model_pool: Pool, shared_paths: Sequence[str], seconds: defaultdict[str, float]
+        self,
+        actors: Actors,
+        cpu_pool: Pool,
+        model_pool: Pool,
+        check: CheckPaths,
+        seconds: defaultdict[str, float],
     ) -> None:
-        self._seconds = seconds
+        self._actors, self._check_task, self._seconds = actors, check, seconds
         self._cpu_pool, self.model_pool = cpu_pool, model_pool
         self._pools = list({cpu_pool, model_pool})
-        self._shared_paths = shared_paths
-        self._host: Any = ray.remote(Host)
-        self._running: dict[Any, tuple[Pool, Any, Ticket | None]] = {}
+        self._running: dict[Any, RunningTask] = {}
         self._finished: deque[Any] = deque()
         self._open_jobs = 0
 
@@ -82,12 +115,17 @@ class Scheduler:
                 return
             for pool in self._pools:
                 self._dispatch(pool)
-            self._settle(self._next_ready())
+            handle = self._next_ready()
+            running = self._running.pop(handle)
+            if running.queued:
+                self._finish_task(handle, running, running.queued)
+            else:
+                self._finish_check(handle, running)
 
     def close(self) -> None:
         for pool in self._pools:
             for actor in pool.actors:
-                ray.kill(actor)
+                self._actors.kill(actor)
             pool.actors, pool.idle, pool.starting = [], [], 0
         self._running.clear()
 
@@ -95,102 +133,94 @@ class Scheduler:
         """Those of an earlier run that ended in an error."""
         for pool in self._pools:
             pool.queue.clear()
-        for *_, ticket in self._running.values():
-            if ticket:
-                ticket.step.abandoned = True
+        for running in self._running.values():
+            if running.queued:
+                running.queued.step.abandoned = True
         self._finished.clear()
         self._open_jobs = 0
 
     def _resume(self, job: Job[Any], outcome: Any) -> None:
         try:
-            calls = job.throw(outcome) if isinstance(outcome, BaseException) else job.send(outcome)
-            while not calls:
-                calls = job.send([])
+            submission = job.throw(outcome) if isinstance(outcome, BaseException) else job.send(outcome)
+            while not submission.tasks:
+                submission = job.send([])
         except StopIteration as stop:
             self._open_jobs -= 1
             self._finished.append(stop.value)
             return
-        step = Step(job, [None] * len(calls), len(calls))
-        tickets = [Ticket(step, position, call) for position, call in enumerate(calls)]
+        step = Step(job, submission)
+        tasks = [QueuedTask(step, position) for position in range(len(submission.tasks))]
         # A job under way goes before new ones, so that its work is saved early.
         is_new = outcome is None
-        for ticket in tickets if is_new else reversed(tickets):
-            pool = self.model_pool if ticket.call.worker.runs_model else self._cpu_pool
-            pool.queue.insert(len(pool.queue) if is_new else 0, ticket)
+        for queued in tasks if is_new else reversed(tasks):
+            pool = self.model_pool if queued.task.uses_model else self._cpu_pool
+            pool.queue.insert(len(pool.queue) if is_new else 0, queued)
 
     def _dispatch(self, pool: Pool) -> None:
         while pool.queue and pool.idle:
-            ticket = pool.queue.popleft()
-            if not ticket.step.abandoned:
-                actor, call = pool.idle.pop(), ticket.call
-                seconds, ticket.result = actor.call.options(num_returns=2).remote(
-                    call.worker, call.method, *call.arguments
-                )
-                self._running[seconds] = pool, actor, ticket
+            queued = pool.queue.popleft()
+            if not queued.step.abandoned:
+                self._submit(pool, pool.idle.pop(), queued)
         while len(pool.actors) < pool.size and pool.starting < len(pool.queue):
-            actor = self._host.options(num_cpus=pool.cpus, num_gpus=pool.gpus).remote()
-            pool.actors.append(actor)
-            self._check(pool, actor)
+            pool.actors.append(self._actors.start(pool.cpus, pool.gpus))
+            self._check(pool, pool.actors[-1])
 
     def _check(self, pool: Pool, actor: Any) -> None:
         pool.starting += 1
-        self._running[actor.check.remote(self._shared_paths)] = pool, actor, None
+        self._submit(pool, actor, None)
+
+    def _submit(self, pool: Pool, actor: Any, queued: QueuedTask | None) -> None:
+        handle, result = self._actors.submit(actor, queued.task if queued else self._check_task)
+        self._running[handle] = RunningTask(pool, actor, result, queued)
 
     def _next_ready(self) -> Any:
         notice_at = time.monotonic() + SECONDS_BEFORE_WAITING_NOTICE
-        while not (ready := ray.wait(list(self._running), timeout=1.0)[0]):
-            if time.monotonic() > notice_at and not any(ticket for *_, ticket in self._running.values()):
+        while (handle := self._actors.wait(list(self._running), 1.0)) is None:
+            if time.monotonic() > notice_at and not any(task.queued for task in self._running.values()):
                 log.warning("waiting for the cluster to have room for a worker")
                 notice_at += SECONDS_BEFORE_WAITING_NOTICE
-        return ready[0]
+        return handle
 
-    def _settle(self, reference: Any) -> None:
-        pool, actor, ticket = self._running.pop(reference)
-        if ticket is None:
-            self._admit(pool, actor, reference)
-            return
+    def _finish_task(self, handle: Any, running: RunningTask, queued: QueuedTask) -> None:
+        pool, step = running.pool, queued.step
         try:
-            self._seconds[ticket.call.method] += ray.get(reference)
-            result = ticket.result if ticket.call.keep_remote else ray.get(ticket.result)
-        except RayTaskError as error:
-            pool.idle.append(actor)
-            lost_input = isinstance(error.cause, RayError)
-            self._fail(ticket.step, WorkerDied(ticket.call) if lost_input else error.cause)
-        except RayError:
-            self._retire(pool, actor)
+            seconds, result = self._actors.outcome(handle, running.result, step.submission.keep_remote)
+        except ActorDied:
+            self._retire(pool, running.actor)
             # Idle actors may have died on the same node, and each would use up one of the attempts.
             while pool.idle:
                 self._check(pool, pool.idle.pop())
-            ticket.attempts += 1
-            if ticket.attempts < ticket.call.attempts:
-                pool.queue.appendleft(ticket)
+            queued.deaths += 1
+            if queued.deaths < step.submission.attempts:
+                pool.queue.appendleft(queued)
             else:
-                self._fail(ticket.step, WorkerDied(ticket.call))
+                self._fail(step, WorkerDied(queued.task, queued.deaths))
+        except Exception as error:
+            pool.idle.append(running.actor)
+            self._fail(step, WorkerDied(queued.task, 1) if isinstance(error, InputLost) else error)
         else:
-            pool.idle.append(actor)
-            ticket.step.results[ticket.position] = result
-            ticket.step.remaining -= 1
-            if not ticket.step.remaining and not ticket.step.abandoned:
-                self._resume(ticket.step.job, ticket.step.results)
+            pool.idle.append(running.actor)
+            self._seconds[queued.task.stage] += seconds
+            step.results[queued.position] = result
+            if len(step.results) == len(step.submission.tasks) and not step.abandoned:
+                self._resume(step.job, [step.results[position] for position in sorted(step.results)])
 
-    def _admit(self, pool: Pool, actor: Any, reference: Any) -> None:
+    def _finish_check(self, handle: Any, running: RunningTask) -> None:
+        pool = running.pool
         pool.starting -= 1
         try:
-            ray.get(reference)
-        except RayError as error:
-            if isinstance(error, RayTaskError):
-                raise error.cause from None
-            self._retire(pool, actor)
+            self._actors.outcome(handle, running.result, keep_remote=True)
+        except ActorDied as error:
+            self._retire(pool, running.actor)
             pool.failed_starts += 1
-            without_answer = isinstance(error, ActorUnschedulableError)
-            if without_answer or pool.failed_starts > FAILED_STARTS_PER_ACTOR * pool.size:
+            if pool.failed_starts > FAILED_STARTS_PER_ACTOR * pool.size:
                 raise ManualQAError(f"Ray cannot start a worker: {error}") from None
         else:
             pool.failed_starts = 0
-            pool.idle.append(actor)
+            pool.idle.append(running.actor)
 
     def _retire(self, pool: Pool, actor: Any) -> None:
-        ray.kill(actor)
+        self._actors.kill(actor)
         pool.actors.remove(actor)
 
     def _fail(self, step: Step, error: BaseException) -> None:

@@ -1,0 +1,101 @@
+"""A FAQ's entries. They are journaled by manual, apart from their crops, so that a new limit is cheap."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from functools import lru_cache
+from itertools import groupby
+
+from manualqa.answering.version import answering_fingerprint
+from manualqa.question_writing.exports import Item, items_of
+from manualqa.question_writing.version import faq_fingerprint
+from manualqa.runs.incremental import IncrementalRun
+from manualqa.schemas.faq import FaqSettings
+from manualqa.schemas.fingerprints import fingerprint
+from manualqa.workers.answering import DrawFindings, Findings, Journaled
+from manualqa.workers.engine.tasks import Job, gather_remote, result_of
+from manualqa.workers.faq import (
+    CheckQuestions,
+    FaqManual,
+    ProposeQuestions,
+    RecordEntries,
+    ShortlistQuestions,
+)
+
+PAGES_PER_CHECK = 16
+ANSWERS_PER_DRAWING = 100
+
+
+class FaqEntries:
+    def __init__(self, run: IncrementalRun, settings: FaqSettings, per_manual: int | None) -> None:
+        self._run, self._settings, self._per_manual = run, settings, per_manual
+        self._segments = run.source.snapshot.segments
+        code = faq_fingerprint(), answering_fingerprint()
+        self._maker = fingerprint(
+            run.source.model.to_json(), asdict(settings), asdict(run.executor.requested), code
+        )
+        self.items = lru_cache(1)(self._items)
+        self.manual_key = lru_cache(None)(self._manual_key)
+
+    def answer_key(self, item: Item) -> str:
+        return fingerprint(self.manual_key(item.manual), item.id)
+
+    def published(self, manuals: Sequence[str]) -> Iterator[Item]:
+        return (item for name in manuals for item in self.items(name) if item.published)
+
+    def write(self, manuals: Sequence[str]) -> None:
+        # The shortest finished manual serves as the canary.
+        names = {
+            self.manual_key(name): name for name in sorted(manuals, key=lambda n: self._segments[n].pages)
+        }
+        # Longest first, so that none is left to finish alone.
+        self._run.compute(
+            "manuals",
+            names,
+            lambda keys: [[key] for key in reversed(keys)],
+            lambda keys: self._write(names[keys[0]]),
+        )
+
+    def draw(self, manuals: Sequence[str]) -> None:
+        # By page, so that each is interpreted once.
+        places = {
+            self.answer_key(i): (i.manual, i.entry["finding"]["regions"][0]["page"])
+            for i in self.published(manuals)
+        }
+
+        def in_batches(keys: list[str]) -> list[list[str]]:
+            batches = []
+            for _, group in groupby(sorted(keys, key=places.__getitem__), key=lambda key: places[key][0]):
+                own = list(group)
+                batches += [own[i : i + ANSWERS_PER_DRAWING] for i in range(0, len(own), ANSWERS_PER_DRAWING)]
+            return batches
+
+        def job(keys: list[str]) -> Job[Journaled]:
+            findings = {
+                self.answer_key(item): item.entry["finding"] for item in self.items(places[keys[0]][0])
+            }
+            batch = Findings({key: findings[key] for key in keys}, {}, None)
+            return result_of(DrawFindings(self._run.snapshot_address, self._run.output.url, batch))
+
+        self._run.compute("answers", places, in_batches, job)
+
+    def _manual_key(self, name: str) -> str:
+        return fingerprint(self._maker, name, self._segments[name].pdf, self._segments[name].recipe)
+
+    def _items(self, name: str) -> list[Item]:
+        return items_of(name, self._run.journal[self.manual_key(name)]["entries"], self._per_manual)
+
+    def _write(self, name: str) -> Job[Journaled]:
+        segment, writer = self._segments[name], self._run.executor.remote_writer()
+        manual = FaqManual(
+            self._run.start_workers(), self._settings, name, segment.regions_file, segment.pages
+        )
+        shares = math.ceil(segment.pages / PAGES_PER_CHECK)
+        [proposed] = yield from gather_remote([ProposeQuestions(manual)])
+        [shortlisted] = yield from gather_remote([ShortlistQuestions(manual, proposed)])
+        checked = yield from gather_remote(
+            CheckQuestions(manual, shortlisted, slice(first, None, shares), writer) for first in range(shares)
+        )
+        return (
+            yield from result_of(RecordEntries(manual, self._run.output.url, self.manual_key(name), checked))
+        )

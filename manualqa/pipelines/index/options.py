@@ -1,0 +1,21 @@
+"""The options of `index`, which `run` takes too."""
+
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from manualqa.layout.limits import MAX_PAGE_SECONDS
+from manualqa.results.guard import LossGuard
+from manualqa.runs.arguments import DryRun, ModelName
+from manualqa.schemas.options import Option
+
+
+@dataclass(frozen=True)
+class IndexOptions:
+    model: ModelName = None
+    exclude: Annotated[tuple[str, ...], Option("Leave out these files or folders.", "GLOB")] = ()
+    guard: LossGuard = field(default_factory=LossGuard)
+    dry_run: DryRun = False
+    page_seconds: Annotated[
+        float, Option("Fail a manual with a page that takes longer to read.", above=0)
+    ] = MAX_PAGE_SECONDS
+    repair: Annotated[bool, Option("Check every stored file, and rebuild the bad.")] = False

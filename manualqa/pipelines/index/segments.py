@@ -1,0 +1,128 @@
+"""One PDF's way through the workers: parse in page ranges, assemble, encode in page ranges."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from manualqa.schemas.errors import BadManual, DamagedFile, TransientManualError
+from manualqa.schemas.models import UraConfig
+from manualqa.schemas.recipe import Recipe
+from manualqa.schemas.settings import RuntimeOptions
+from manualqa.schemas.snapshots import Segment
+from manualqa.store.segments import (
+    claim_finished_segment,
+    featured_regions_file,
+    regions_file,
+    vectors_file,
+    write_manifest,
+)
+from manualqa.store.store import Store
+from manualqa.workers.encoding import EncodePages, StoredVectors
+from manualqa.workers.engine.tasks import Job, WorkerDied, gather, gather_remote, result_of
+from manualqa.workers.parsing import AssembleRegions, CopyPdf, ParsePages, Parsing, StoredPdf, StoredRegions
+from manualqa.workers.region_features import ExtractFeatures, StoreFeatures
+
+PAGES_PER_PARSE = 16
+PAGES_PER_ENCODE = 48
+PARSING_ROUNDS = 3
+
+
+class Built(NamedTuple):
+    pdf: StoredPdf
+    outcome: Segment | BadManual
+    pages_encoded: int = 0
+    runtime: RuntimeOptions | None = None
+
+
+@dataclass(frozen=True)
+class SegmentJobs:
+    store: Store
+    recipe: Recipe
+    model: UraConfig
+    runtime: RuntimeOptions
+    parsing: Parsing
+
+    def copy(self, name: str, file_name: str) -> Job[tuple[str, StoredPdf | BadManual]]:
+        try:
+            return name, (yield from result_of(CopyPdf(self.parsing, file_name), attempts=2))
+        except BadManual as error:
+            return name, error
+        except WorkerDied:
+            return name, self._stopped("opening it")
+
+    def build(self, pdf: StoredPdf, earlier: Segment | None) -> Job[Built]:
+        if finished := claim_finished_segment(self.store, pdf.sha256, self.recipe):
+            return Built(pdf, finished)
+        try:
+            regions = yield from self._parse(pdf)
+            if self.model.needs_features:
+                regions = yield from self._add_features(pdf, regions)
+        except BadManual as error:
+            return Built(pdf, error)
+        try:
+            vectors = yield from self._encode(pdf, regions, earlier.vector_files if earlier else ())
+        except DamagedFile:
+            # The earlier version's vectors only save work.
+            vectors = yield from self._encode(pdf, regions, ())
+        segment = Segment(
+            pdf=pdf.sha256,
+            recipe=self.recipe,
+            pages=pdf.pages,
+            tokens=sum(part.tokens for part in vectors),
+            embedding_bytes=sum(part.embedding_bytes for part in vectors),
+            vector_files=tuple(part.vectors_file for part in vectors),
+            **regions._asdict(),
+        )
+        write_manifest(self.store, segment)
+        return Built(pdf, segment, sum(part.pages_encoded for part in vectors), vectors[0].runtime)
+
+    def _parse(self, pdf: StoredPdf) -> Job[StoredRegions]:
+        target = regions_file(pdf.sha256, self.recipe.layout)
+        ranges = [] if self.parsing.is_dataset else pdf.page_ranges(PAGES_PER_PARSE)
+        for _ in range(PARSING_ROUNDS):
+            try:
+                parsed = yield from gather_remote(
+                    (ParsePages(self.parsing, pdf, r) for r in ranges), attempts=1
+                )
+                return (yield from result_of(AssembleRegions(self.parsing, pdf, target, parsed), attempts=1))
+            except WorkerDied as death:
+                # A page may be to blame, or only a lost node.
+                suspects = death.task.pages if isinstance(death.task, ParsePages) else ()
+            for page in suspects:
+                try:
+                    yield from gather_remote(
+                        [ParsePages(self.parsing, pdf, range(page, page + 1))], attempts=2
+                    )
+                except WorkerDied:
+                    raise self._stopped(f"page {page}") from None
+        raise self._stopped("reading it")
+
+    def _add_features(self, pdf: StoredPdf, regions: StoredRegions) -> Job[StoredRegions]:
+        """Models with one vision backbone share the file."""
+        plain = regions.regions_file
+        target = featured_regions_file(plain, self.model.features_fingerprint)
+        if not self.store.folder.touch(target):
+            extraction = ExtractFeatures(self.store.url, self.model.vision, self.runtime, pdf, plain)
+            try:
+                extracted = yield from gather_remote(extraction.for_all_pages())
+                yield from result_of(StoreFeatures(self.store.url, plain, target, extracted))
+            except WorkerDied:
+                raise TransientManualError("drawing its pages crashed a worker or took too long") from None
+        return regions._replace(regions_file=target)
+
+    def _encode(
+        self, pdf: StoredPdf, regions: StoredRegions, earlier_files: Sequence[str]
+    ) -> Job[list[StoredVectors]]:
+        files = {
+            pages: vectors_file(pdf.sha256, self.recipe, pages) for pages in pdf.page_ranges(PAGES_PER_ENCODE)
+        }
+        return gather(
+            EncodePages(
+                self.store.url, self.model, self.runtime, regions.regions_file, pages, file, earlier_files
+            )
+            for pages, file in files.items()
+        )
+
+    def _stopped(self, what: str) -> TransientManualError:
+        seconds = self.parsing.page_seconds
+        return TransientManualError(f"{what} crashed the parser or took more than {seconds:g} seconds")

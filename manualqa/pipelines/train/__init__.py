@@ -1,0 +1,102 @@
+"""`manualqa train`: train URA on labelled or generated questions, into a model folder."""
+
+import hashlib
+import time
+from dataclasses import asdict, replace
+from typing import Annotated
+
+from manualqa.infra.folder import Location
+from manualqa.models.presets import DEFAULT_TO_TRAIN, find_model
+from manualqa.models.runtimes.choice import resolve_torch_runtime
+from manualqa.models.trained_folder import CARD, CONFIG, WEIGHTS, config_record
+from manualqa.pipelines.train.data import read_labels, training_set
+from manualqa.pipelines.train.manuals import manuals_to_train_on
+from manualqa.pipelines.train.stages import calibrated, earlier_state, run_steps, starting_state
+from manualqa.results.output import Output
+from manualqa.results.records import write_json
+from manualqa.runs.summary import summarise
+from manualqa.schemas.errors import ManualQAError
+from manualqa.schemas.options import Option, Without, command
+from manualqa.schemas.questions import Columns
+from manualqa.schemas.training import TrainingSettings, TrainSummary
+from manualqa.training.card import model_card
+from manualqa.training.checkpoints import STATE, Checkpoints
+from manualqa.training.plan import TrainingPlan, model_to_train, tasks_to_train
+from manualqa.workers.engine.executor import Compute, Executor
+
+
+@command
+def train(
+    data: Annotated[
+        Location, Option("A gold file, a faq folder, or a PM209 or VisualMRC folder.", is_argument=True)
+    ],
+    out: Annotated[Location, Option("The model folder. Checkpoints go in DIR.checkpoints.", "DIR")],
+    *,
+    store: Annotated[Location | None, Option("The store of the questions' manuals.", "DIR")] = None,
+    model: Annotated[Location, Option("The preset or folder to start from.")] = DEFAULT_TO_TRAIN,
+    modalities: Annotated[
+        tuple[str, ...], Option("Of text, layout and vision; by default text.", "A,B")
+    ] = (),
+    whole_pages: Annotated[bool, Option("Encode and read pages, not passages.")] = False,
+    resume: Annotated[bool, Option("Go on from the last checkpoint, if any.")] = False,
+    settings: TrainingSettings,
+    columns: Annotated[Columns, Without({"keep_columns"})],
+    compute: Annotated[Compute, Without({"engine", "writer_gpus"})],
+) -> TrainSummary:
+    """Train on a gold file or a `faq` folder, whose manuals are in `store`, or on PM209 or VisualMRC."""
+    started = time.monotonic()
+    config = model_to_train(find_model(model), modalities, whole_pages)
+    settings = replace(
+        settings, tasks=tasks_to_train(config, settings.tasks), learning_rate=settings.peak_learning_rate
+    )
+    if compute.runtime.precision == "int8":
+        raise ManualQAError("training runs in bf16 or fp32, not int8")
+    output = Output(out, "train", (CARD, WEIGHTS, CONFIG))
+    work = Output(output.beside("checkpoints", "give --out a prefix"), "train", (STATE,))
+    checkpoints = Checkpoints(work.url)
+    earlier = earlier_state(checkpoints, resume)
+    labels = read_labels(data, columns)
+    if store is None and not labels.is_dataset:
+        raise ManualQAError("give --store, the store of the manuals that these questions are about")
+
+    with Executor.open(compute) as executor, work.writing():
+        named = {row.manual for row in labels.rows}
+        opened, snapshot, manuals = manuals_to_train_on(executor, data, store, named, work)
+        examples = training_set(executor, labels, opened, manuals, config, settings)
+        options = resolve_torch_runtime(replace(executor.start(None), engine="deepspeed"))
+        ranks, cpus_each = executor.training_workers()
+        plan = TrainingPlan(config, settings, options, ranks, len(examples.training), work.url)
+        state = starting_state(plan, examples, earlier)
+        resumed_from = state.step
+        state = run_steps(executor, plan, examples, state, cpus_each, work)
+
+        weights = checkpoints.folder.read(checkpoints.best_weights(state))
+        location = f"{work.url}/{checkpoints.best_weights(state)}"
+        trained, held_out = calibrated(
+            executor, plan, examples, hashlib.sha256(weights).hexdigest(), location
+        )
+        learnt, checked = len(examples.training) - examples.drills, len(examples.validation)
+        summary: TrainSummary = {
+            **summarise(snapshot, trained.name, options, [], executor, started),
+            "training_questions": learnt,
+            "drills": examples.drills,
+            "validation_questions": checked,
+            "unused_questions": len(labels.rows) - learnt - checked,
+            "training_manuals": sorted({example.manual for example in examples.training}),
+            "validation_manuals": sorted({example.manual for example in examples.validation}),
+            "workers": ranks,
+            "steps": state.step,
+            "resumed_from": resumed_from,
+            "best_step": state.best_step,
+            "history": state.history,
+            "held_out": held_out,
+            "threshold": trained.calibration.threshold,
+            "weights_bytes": len(weights),
+            "settings": asdict(settings),
+        }
+        with output.writing(), output.publishing() as drafts:
+            (drafts / WEIGHTS).write_bytes(weights)
+            (drafts / CARD).write_text(model_card(trained, summary), encoding="utf-8")
+            write_json(drafts / CONFIG, config_record(trained))
+        checkpoints.commit(replace(state, finished=True))
+    return summary

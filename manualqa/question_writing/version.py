@@ -1,0 +1,13 @@
+"""The part of a FAQ's fingerprint that the code owns."""
+
+from importlib.metadata import version
+
+from manualqa.question_writing.english.parser import MODEL
+from manualqa.schemas.fingerprints import fingerprint
+
+# Raise it when the same store and settings would give other questions.
+FAQ_VERSION = 1
+
+
+def faq_fingerprint() -> str:
+    return fingerprint(FAQ_VERSION, version("spacy"), version(MODEL))

@@ -1,0 +1,21 @@
+"""Arguments that several commands take."""
+
+from typing import Annotated
+
+from manualqa.infra.folder import Location
+from manualqa.schemas.options import Option
+
+Manuals = Annotated[
+    Location, Option("A folder of PDFs, one PDF, or a PM209 or VisualMRC folder.", is_argument=True)
+]
+Questions = Annotated[
+    Location, Option("CSV, TSV, JSONL, JSON, Parquet, XLSX, or text with one a line.", is_argument=True)
+]
+StoreFolder = Annotated[Location, Option("The store.", "DIR")]
+OutFolder = Annotated[Location, Option("The folder for the results.", "DIR")]
+ManualNames = Annotated[str, Option("A manual, a folder, or several joined by |.", "NAME")]
+ModelName = Annotated[
+    Location | None, Option("A preset or a trained folder; by default the store's, or mini.")
+]
+SnapshotNumber = Annotated[int | None, Option("Read this snapshot instead of the latest.")]
+DryRun = Annotated[bool, Option("Show what would be done, and change nothing.")]

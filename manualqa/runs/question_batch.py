@@ -1,0 +1,116 @@
+"""A file of questions as the rows and requests of an incremental run."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict
+from functools import cache
+from typing import Any
+
+from manualqa.answering.retrieved import Retrieved
+from manualqa.answering.version import answering_fingerprint
+from manualqa.infra.progress import log
+from manualqa.retrieval.query import Request
+from manualqa.retrieval.routing.scope import Scope, Scopes
+from manualqa.runs.incremental import IncrementalRun, Row
+from manualqa.schemas.errors import ManualQAError
+from manualqa.schemas.fingerprints import fingerprint
+from manualqa.schemas.questions import Question
+from manualqa.schemas.summaries import BatchSummary, Failure
+from manualqa.workers.answering import Journaled
+from manualqa.workers.engine.tasks import Job
+
+QUESTIONS_PER_BATCH = {"cpu": 24, "cuda": 256}
+# A GPU decodes one token for all of them in hardly more time than for a few.
+QUESTIONS_PER_GPU_DECODER_BATCH = 1024
+FAILURES_LOGGED = 20
+
+
+class QuestionBatch:
+    """A row's key is "RETRIEVAL/SETTINGS". Keys with the same first half share what was retrieved."""
+
+    def __init__(
+        self,
+        run: IncrementalRun,
+        questions: Sequence[Question],
+        settings: Mapping[str, Any],
+        given_pages: Mapping[str, tuple[int, ...]] | None = None,
+    ) -> None:
+        self._run, self._settings = run, {**settings, **asdict(run.executor.requested)}
+        snapshot = run.source.snapshot
+        scopes, segments = Scopes(snapshot), snapshot.segments
+        retriever = fingerprint(
+            run.source.model.to_json(), asdict(run.executor.requested), answering_fingerprint()
+        )
+        reader = fingerprint(settings)
+
+        @cache
+        def resolve(cell: str) -> tuple[Scope, str] | ManualQAError:
+            try:
+                scope = scopes.resolve(cell)
+            except ManualQAError as error:
+                return error
+            return scope, fingerprint([(n, segments[n].pdf, segments[n].recipe) for n in scope or segments])
+
+        self.rows: list[Row] = []
+        self._requests: dict[str, Request] = {}
+        for question in questions:
+            found = question.error or resolve(question.manual)
+            if not isinstance(found, tuple):
+                self.rows.append(Row(question, "", str(found)))
+                continue
+            scope, contents = found
+            request = Request(question.text, scope, (given_pages or {}).get(question.id, ()))
+            key = f"{fingerprint(retriever, contents, request.question, request.pages)}/{reader}"
+            self._requests[key] = request
+            self.rows.append(Row(question, key))
+        self._earlier_keys = {_retrieval_key(key): key for key in run.journal.keys() - self._requests.keys()}
+
+    def compute(self, job: Callable[[dict[str, Request]], Job[Journaled]]) -> None:
+        self._run.compute(
+            "questions",
+            self._requests,
+            self._in_batches,
+            lambda keys: job({key: self._requests[key] for key in keys}),
+        )
+
+    def retrieved_earlier(self, keys: Iterable[str]) -> dict[str, Retrieved]:
+        """What runs with another threshold, reader or writer retrieved for these questions."""
+        earlier = {key: self._earlier_keys.get(_retrieval_key(key)) for key in keys}
+        return {
+            key: Retrieved.from_json(self._run.journal[other]["retrieved"])
+            for key, other in earlier.items()
+            if other
+        }
+
+    def summary(self, rows: Sequence[Row]) -> BatchSummary:
+        """`rows` are as they were published."""
+        failures: list[Failure] = [{"id": row.question.id, "error": row.error} for row in rows if row.error]
+        for failure in failures[:FAILURES_LOGGED]:
+            log.error("question %s: %s", failure["id"], failure["error"])
+        if len(failures) > FAILURES_LOGGED:
+            log.error("and %d more questions, each named in run.json", len(failures) - FAILURES_LOGGED)
+        computed = sum(row.key in self._run.computed for row in rows)
+        return {
+            **self._run.summary(failures),
+            "questions": len(rows),
+            "computed": computed,
+            "reused": len(rows) - computed - len(failures),
+            "error": len(failures),
+            "settings": self._settings,
+        }
+
+    def _in_batches(self, keys: list[str]) -> list[list[str]]:
+        profile = self._run.start_workers()
+        device, workers = profile.runtime.device, self._run.executor.model_workers
+        decodes_on_gpu = device == "cuda" and profile.model.has_decoder
+        most = QUESTIONS_PER_GPU_DECODER_BATCH if decodes_on_gpu else QUESTIONS_PER_BATCH[device]
+        # The same number of batches for each worker, so that none is left to finish alone.
+        batches_each = math.ceil(len(keys) / (most * workers))
+        size = math.ceil(len(keys) / (batches_each * workers))
+        # Grouped by manual, so that a worker loads each once.
+        keys = sorted(keys, key=lambda key: (self._requests[key].scope, key))
+        return [keys[start : start + size] for start in range(0, len(keys), size)]
+
+
+def _retrieval_key(key: str) -> str:
+    return key.partition("/")[0]

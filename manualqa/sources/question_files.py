@@ -1,0 +1,34 @@
+"""Loading a question file, before any work."""
+
+from manualqa.datasets.gold import gold_of
+from manualqa.datasets.records import SPLITS, is_dataset, read_pages, split_file
+from manualqa.infra.folder import Folder, Location
+from manualqa.infra.storage import absolute, is_file, open_folder, read_file
+from manualqa.questions.reading import MAX_FILE_BYTES, read_gold, read_questions
+from manualqa.schemas.questions import Columns, Gold, Question
+
+FAQ_QUESTIONS = "questions.jsonl"
+
+
+def load_questions(location: Location, columns: Columns) -> list[Question]:
+    return read_questions(str(location), read_file(location, MAX_FILE_BYTES), columns)
+
+
+def load_gold(location: Location, columns: Columns) -> list[Gold]:
+    """From a gold file, a `faq` folder, a data set's file, or the test split of a data set's folder."""
+    if dataset := dataset_at(location):
+        rows = gold_of(read_pages(dataset[0]), dataset[1] or "test")
+        return [row for row in rows if not row.question.error]
+    if not is_file(location) and open_folder(location).info(FAQ_QUESTIONS):
+        location = f"{absolute(location)}/{FAQ_QUESTIONS}"
+    return read_gold(str(location), read_file(location, MAX_FILE_BYTES), columns)
+
+
+def dataset_at(location: Location) -> tuple[Folder, str | None] | None:
+    """The folder of PM209 or VisualMRC, and the split if the location is one split's file."""
+    url = absolute(location)
+    split = next((split for split in SPLITS if url.endswith(f"/{split_file(split)}")), None)
+    if split is None and is_file(url):
+        return None
+    folder = open_folder(url.removesuffix(f"/{split_file(split)}") if split else url)
+    return (folder, split) if is_dataset(folder) else None

@@ -1,0 +1,107 @@
+"""Tasks that answer or search a batch of questions. Each request comes under its key in the journal."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from manualqa.answering.findings import read, retrieve
+from manualqa.answering.retrieved import Retrieved
+from manualqa.answering.rewriting import writer_of
+from manualqa.answering.settings import AnswerSettings
+from manualqa.layout.limits import MAX_PAGE_SECONDS
+from manualqa.models.roles import Writer
+from manualqa.results.journal import write_part
+from manualqa.retrieval.query import Request
+from manualqa.retrieval.results import best_pages, ranked_regions
+from manualqa.schemas.answers import Finding
+from manualqa.schemas.settings import RuntimeOptions
+from manualqa.workers.caches import ProfileAddress, SnapshotAddress, folder_at
+from manualqa.workers.engine.tasks import ModelTask, Remote, Task
+from manualqa.workers.engine.watchdog import confined
+
+
+class Journaled(NamedTuple):
+    """A new part of the journal, and how the model ran, if it did."""
+
+    part: str
+    runtime: RuntimeOptions | None
+
+
+class Findings(NamedTuple):
+    by_key: Mapping[str, Finding]
+    retrieved: Mapping[str, Retrieved]
+    runtime: RuntimeOptions | None
+
+    def get(self) -> "Findings":
+        """So that a task can take these directly, as well as a remote result."""
+        return self
+
+
+@dataclass(frozen=True)
+class AnswerQuestions(ModelTask[Findings]):
+    stage = "answer"
+    profile: ProfileAddress
+    settings: AnswerSettings
+    requests: Mapping[str, Request]
+    # What an earlier run with other settings retrieved.
+    retrieved: Mapping[str, Retrieved]
+    remote_writer: Writer | None = None
+
+    def run(self) -> Findings:
+        profile, settings = self.profile.load(), self.settings
+        new = {key: request for key, request in self.requests.items() if key not in self.retrieved}
+        retrieved = {**self.retrieved, **dict(zip(new, retrieve(profile, list(new.values())), strict=True))}
+        findings = read(
+            profile.reader,
+            [request.question for request in self.requests.values()],
+            [retrieved[key] for key in self.requests],
+            settings.threshold(self.profile.model),
+            writer_of(settings.writer, self.profile.runtime, self.remote_writer),
+        )
+        return Findings(dict(zip(self.requests, findings, strict=True)), retrieved, profile.runtime)
+
+
+@dataclass(frozen=True)
+class DrawFindings(Task[Journaled]):
+    """Draw the crops, then record the batch as finished."""
+
+    stage = "draw"
+    snapshot: SnapshotAddress
+    out_url: str
+    findings: Remote[Findings]
+
+    def run(self) -> Journaled:
+        from manualqa.results.pictures import draw_pictures
+
+        findings, retrieved, runtime = self.findings.get()
+        out = folder_at(self.out_url)
+        regions = [region for finding in findings.values() for region in finding["regions"]]
+        with confined(MAX_PAGE_SECONDS + len(regions)):
+            images = draw_pictures(regions, self.snapshot.store, self.snapshot.load(), out)
+        records: dict[str, Any] = {}
+        for key, finding in findings.items():
+            pages = dict.fromkeys((region["manual"], region["page"]) for region in finding["regions"])
+            page_images = [(*page, *images[page]) for page in pages]
+            records[key] = {**finding, "page_images": page_images, "retrieved": retrieved.get(key)}
+        return Journaled(write_part(out, records), runtime)
+
+
+@dataclass(frozen=True)
+class SearchQuestions(ModelTask[Journaled]):
+    stage = "search"
+    profile: ProfileAddress
+    out_url: str
+    requests: Mapping[str, Request]
+    with_regions: bool
+
+    def run(self) -> Journaled:
+        profile = self.profile.load()
+        retriever = profile.retriever
+        results = {
+            key: {
+                "pages": best_pages(rankings),
+                "regions": ranked_regions(rankings, retriever.indexes) if self.with_regions else [],
+            }
+            for key, rankings in zip(self.requests, retriever.rank(list(self.requests.values())), strict=True)
+        }
+        return Journaled(write_part(folder_at(self.out_url), results), profile.runtime)

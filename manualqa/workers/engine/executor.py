@@ -1,0 +1,170 @@
+"""The actors of one command. Ray is imported and started only when there is work for it."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Annotated, Self
+
+from manualqa.infra.devices import torch_sees_cuda
+from manualqa.infra.storage import is_remote
+from manualqa.models.runtimes.choice import fetch_model, resolve_runtime
+from manualqa.schemas.errors import ManualQAError
+from manualqa.schemas.models import UraConfig
+from manualqa.schemas.options import Option
+from manualqa.schemas.settings import RuntimeOptions
+from manualqa.workers.engine.scheduler import Pool, Scheduler
+from manualqa.workers.engine.sizing import CPUS_PER_GPU, cpu_ranks, gpu_actors
+from manualqa.workers.engine.tasks import CheckPaths, Job, Task, Value, result_of
+
+if TYPE_CHECKING:
+    from manualqa.workers.writer_group import RemoteWriter, WriterGroup
+
+
+@dataclass(frozen=True)
+class Compute:
+    """Where and how the work runs."""
+
+    address: Annotated[str | None, Option("A Ray cluster to join; by default an embedded one starts.")] = None
+    workers: Annotated[
+        int | None,
+        Option("Actors that run the model; by default as many as the CPUs or GPUs can use.", at_least=1),
+    ] = None
+    runtime: RuntimeOptions = field(default_factory=RuntimeOptions)
+    writer_gpus: Annotated[
+        int, Option("Split a writer that is larger than one GPU over N.", "N", at_least=1)
+    ] = 1
+
+
+class Executor:
+    def __init__(self, compute: Compute, writer: str | None = None) -> None:
+        if compute.writer_gpus > 1 and not writer:
+            raise ManualQAError("--writer-gpus needs a --writer")
+        self.requested = self._runtime = compute.runtime
+        self._address, self._workers, self._embedded = compute.address, compute.workers, False
+        self._writer, self._writer_ranks = writer, compute.writer_gpus
+        self._writer_group: WriterGroup | None = None
+        self.shared_paths: set[str] = set()
+        self._fetched: set[UraConfig] = set()
+        self._scheduler: Scheduler | None = None
+        self._seconds: defaultdict[str, float] = defaultdict(float)
+        self._exit = ExitStack()
+
+    @classmethod
+    @contextmanager
+    def open(cls, compute: Compute, writer: str | None = None) -> Iterator[Self]:
+        """Leaving ends the actors, and the Ray that was started for them."""
+        executor = cls(compute, writer)
+        with executor._exit:
+            yield executor
+
+    def share(self, *locations: str) -> None:
+        """Name files that every worker must see; an actor that does not stops the run."""
+        self.shared_paths.update(location for location in locations if not is_remote(location))
+
+    def start(self, model: UraConfig | None) -> RuntimeOptions:
+        """How a model will run here: as requested, with the device decided."""
+        if model and model not in self._fetched:
+            # A runtime that this model cannot use is refused before Ray starts.
+            resolve_runtime(model, self.requested)
+            self._started(model)
+            if self._embedded:
+                # Here rather than in the actors, where nobody would see why the first run waits.
+                fetch_model(model, resolve_runtime(model, self._runtime))
+            self._fetched.add(model)
+        self._started()
+        return self._runtime
+
+    @property
+    def model_workers(self) -> int:
+        return self._started().model_pool.size
+
+    def run(self, jobs: Iterable[Job[Value]]) -> Iterator[Value]:
+        return self._started().run(jobs)
+
+    def run_one(self, task: Task[Value]) -> Value:
+        [result] = self.run([result_of(task)])
+        return result
+
+    def remote_writer(self) -> "RemoteWriter | None":
+        """None unless the writer is split; otherwise each model actor loads its own."""
+        return self._writer_group.writer(self._writer) if self._writer and self._writer_group else None
+
+    def training_workers(self) -> tuple[int, int]:
+        """How many, and the CPUs of each: by default one for each GPU, or else for each node."""
+        from manualqa.infra.ray_session import node_cpus, present_resources
+
+        self._started()
+        if self._runtime.device == "cuda":
+            gpus = int(present_resources().get("GPU", 0))
+            workers, most, cpus_each = self._workers or max(1, gpus), gpus, 0
+        else:
+            (workers, cpus_each), most = cpu_ranks(node_cpus(), self._workers), sum(node_cpus())
+        # Only an autoscaler could end the wait for more.
+        if self._embedded and workers > most:
+            raise ManualQAError(f"--workers {workers}: this machine has room for {most}")
+        return workers, cpus_each
+
+    @contextmanager
+    def released(self, stage: str) -> Iterator[None]:
+        """Ends the actors, so that other work can have their resources. They start again when needed."""
+        self._started().close()
+        start = time.perf_counter()
+        yield
+        self._seconds[stage] += time.perf_counter() - start
+
+    def take_seconds(self) -> dict[str, float]:
+        """Seconds by stage since the last call, summed over workers."""
+        seconds = {stage: round(spent, 2) for stage, spent in self._seconds.items()}
+        self._seconds.clear()
+        return seconds
+
+    def _started(self, model: UraConfig | None = None) -> Scheduler:
+        """The pools are sized for the model of the first call."""
+        if self._scheduler is None:
+            start = time.perf_counter()
+            self._scheduler = self._connect(model)
+            self._exit.callback(self._scheduler.close)
+            self._seconds["start_ray"] = time.perf_counter() - start
+        return self._scheduler
+
+    def _connect(self, model: UraConfig | None) -> Scheduler:
+        from manualqa.infra.ray_session import can_provide, present_resources, ray_session
+        from manualqa.workers.engine.ray_actors import RayActors
+
+        embedded = self._embedded = self._exit.enter_context(ray_session(self._address))
+        use_gpus = not self._runtime.cpu_only and can_provide("GPU") and (not embedded or torch_sees_cuda())
+        if self._runtime.device == "cuda" and not use_gpus:
+            raise ManualQAError("--device cuda: this cluster has no GPU that torch can use, and can add none")
+        if not can_provide("CPU"):
+            raise ManualQAError("this cluster has no CPU for workers, and can add none")
+        self._runtime = replace(self._runtime, device="cuda" if use_gpus else "cpu")
+
+        cpus, gpus = (int(present_resources().get(name, 0)) for name in ("CPU", "GPU"))
+        if self._writer_ranks > 1:
+            gpus = self._reserve_for_writer(gpus)
+        if self._runtime.device == "cuda":
+            loads_writer = self._writer and self._writer_ranks == 1
+            is_light = bool(model and not model.has_decoder and not loads_writer)
+            size, share = gpu_actors(cpus, gpus, self._workers, is_light, can_grow=not embedded)
+            # The pools ask for different resources, so neither can starve the other.
+            model_pool = Pool(cpus=0, gpus=share, size=size)
+            wished_for = 1 if embedded else round(CPUS_PER_GPU * size * share)
+            cpu_pool = Pool(cpus=1, gpus=0, size=max(cpus, wished_for))
+        else:
+            cpu_pool = model_pool = Pool(cpus=1, gpus=0, size=self._workers or max(1, cpus))
+        return Scheduler(RayActors(), cpu_pool, model_pool, CheckPaths(self.shared_paths), self._seconds)
+
+    def _reserve_for_writer(self, gpus: int) -> int:
+        """Returns the GPUs that are left. With none, the retrieval model runs on the CPUs."""
+        from manualqa.workers.writer_group import WriterGroup
+
+        ranks = self._writer_ranks
+        if self._runtime.device == "cuda" and self._embedded and gpus < ranks:
+            raise ManualQAError(f"--writer-gpus {ranks}: this machine has {gpus}")
+        self._writer_group = WriterGroup(ranks, self._runtime)
+        self._exit.callback(self._writer_group.close)
+        if gpus <= ranks:
+            self._runtime = replace(self._runtime, device="cpu")
+        return gpus - ranks
