@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from manualqa.answering.settings import AnswerSettings
+from manualqa.questions.loading import load_questions
 from manualqa.results.formats import ANSWERS, SUMMARY_FILE
 from manualqa.results.output import Output
 from manualqa.results.records import write_json
@@ -17,7 +18,6 @@ from manualqa.runs.question_batch import QuestionBatch
 from manualqa.schemas.options import command
 from manualqa.schemas.questions import Columns, Question
 from manualqa.schemas.summaries import AnswerSummary
-from manualqa.sources.question_files import load_questions
 from manualqa.workers.answering import AnswerQuestions, DrawFindings, Journaled
 from manualqa.workers.engine.executor import Compute, Executor
 from manualqa.workers.engine.tasks import Job, gather_remote, result_of

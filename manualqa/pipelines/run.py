@@ -7,6 +7,7 @@ from manualqa.infra.folder import Location
 from manualqa.pipelines.answer import answering
 from manualqa.pipelines.index import update_store
 from manualqa.pipelines.index.options import IndexOptions
+from manualqa.questions.loading import load_questions
 from manualqa.results.formats import ANSWERS
 from manualqa.results.output import Output
 from manualqa.runs.arguments import Manuals, OutFolder, Questions
@@ -15,7 +16,6 @@ from manualqa.runs.model_choice import SnapshotChoice
 from manualqa.schemas.options import Option, Without, command
 from manualqa.schemas.questions import Columns
 from manualqa.schemas.summaries import AnswerSummary, IndexSummary, RunSummary
-from manualqa.sources.question_files import load_questions
 from manualqa.workers.engine.executor import Compute, Executor
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
+from manualqa.questions.loading import load_questions
 from manualqa.results.formats import SEARCH_RESULTS, SUMMARY_FILE
 from manualqa.results.output import Output
 from manualqa.results.records import write_json
@@ -13,7 +14,6 @@ from manualqa.runs.question_batch import QuestionBatch
 from manualqa.schemas.options import Option, Without, command
 from manualqa.schemas.questions import Columns, Question
 from manualqa.schemas.summaries import BatchSummary
-from manualqa.sources.question_files import load_questions
 from manualqa.workers.answering import SearchQuestions
 from manualqa.workers.engine.executor import Compute, Executor
 from manualqa.workers.engine.tasks import result_of

@@ -1,1 +1,1 @@
-"""Question and gold files: bytes in, records out."""
+"""Question and gold files. `loading` takes a location and gives the records."""

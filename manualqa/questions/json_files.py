@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
+from manualqa.questions.decoding import decode
 from manualqa.questions.table import Table, header_fit
-from manualqa.questions.text_files import decode
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.questions import Columns
 

@@ -7,15 +7,28 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from python_calamine import CellError
+
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.questions import Columns, column_key
 
 MAX_FILE_BYTES = 512 * 2**20
+MAX_UNPACKED_BYTES = 2 * MAX_FILE_BYTES
+# What a row and a cell count for beside their text. A packed file can hold millions of empty ones.
+ROW_BYTES = 100
+CELL_BYTES = 8
 # How far down a header is looked for, below titles and notes.
 MAX_HEADER_ROW = 50
 
 _NAME_LIKE = re.compile(r"([^\W\d][\w#/-]{0,29}(?: [\w#/-]{1,15}){0,2})?")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+# A failed formula, as a spreadsheet exports it to text.
+_SPREADSHEET_ERROR = re.compile(
+    r"#(?:N/A|NAME\?|GETTING_DATA|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|FIELD|BLOCKED|CONNECT|BUSY|ERROR)!)"
+    r"|Err:5\d\d"
+)
+# Longer cells are not compared with the names of columns.
+_MAX_NAME_CHARACTERS = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +38,52 @@ class Table:
     rows: Iterable[tuple[int, Sequence[object]]]
     # What those numbers count: "line", "row" or "record".
     unit: str
+
+
+class UnpackedSize:
+    """A running total of what a packed file, or a folder of them, holds."""
+
+    def __init__(self) -> None:
+        self._total = 0
+
+    def check(self, size: int) -> None:
+        if self._total + size > MAX_UNPACKED_BYTES:
+            raise ManualQAError(f"it unpacks to more than {MAX_UNPACKED_BYTES >> 20} MiB. Split it.")
+
+    def add(self, size: int) -> None:
+        self.check(size)
+        self._total += size
+
+
+class LaterHeaders:
+    """Recognises the header of an export that was appended to another, whatever its columns' order."""
+
+    def __init__(self, header: Sequence[str], columns: Columns) -> None:
+        self._keys = {column_key(name) for name in header} - {""}
+        self._question = column_key(columns.question)
+
+    def match(self, row: Sequence[object]) -> bool:
+        short = (cell for cell in row if isinstance(cell, str) and len(cell) <= _MAX_NAME_CHARACTERS)
+        shared = self._keys.intersection(map(column_key, short))
+        if self._question not in shared:
+            return False
+        # A ticket may have the type "question" or the topic "manual", so most cells must be names.
+        filled = sum(1 for cell in row if cell_text(cell))
+        is_mostly_names = len(shared) >= min(2, len(self._keys)) and 2 * len(shared) > filled
+        return is_mostly_names or (len(shared) > 1 and shared == self._keys)
+
+
+def spreadsheet_error(cell: object) -> str | None:
+    if isinstance(cell, CellError):
+        return cell.value
+    if isinstance(cell, str) and _SPREADSHEET_ERROR.fullmatch(cell.strip()):
+        return cell.strip()
+    return None
+
+
+def name_text(cell: object) -> str:
+    """A cell that names a file. It is only trimmed, since a file's name may hold any character."""
+    return _LONE_SURROGATE.sub("\ufffd", cell.strip()) if isinstance(cell, str) else cell_text(cell)
 
 
 def cell_text(cell: object) -> str:
@@ -39,6 +98,8 @@ def cell_text(cell: object) -> str:
         return ""
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
+    if isinstance(cell, CellError):
+        return cell.value
     if isinstance(cell, bytes):
         return cell_text(cell.decode(errors="replace"))
     if isinstance(cell, list | dict | bool):

@@ -1,14 +1,19 @@
 """CSV, TSV and one question a line."""
 
 import csv
-import math
 import re
 from collections.abc import Iterator
 from itertools import islice
 
-from charset_normalizer import from_bytes
-
-from manualqa.questions.table import MAX_FILE_BYTES, MAX_HEADER_ROW, Table, header_fit, missing_header
+from manualqa.questions.decoding import decode
+from manualqa.questions.table import (
+    MAX_FILE_BYTES,
+    MAX_HEADER_ROW,
+    LaterHeaders,
+    Table,
+    header_fit,
+    missing_header,
+)
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.questions import Columns
 
@@ -18,24 +23,6 @@ _NO_DELIMITER = "\0"
 # str.splitlines would also break at form feeds and Unicode separators, which pasted text holds.
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _QUOTING_ADVICE = 'Put the cell in double quotes, and write a quote inside it as "".'
-
-
-def decode(data: bytes) -> str:
-    # A few accents are too little for statistics to choose a code page by. So the candidates are few and
-    # the sample is minimal: a byte-order mark decides, then valid UTF-8, then Windows-1252.
-    match = from_bytes(
-        data,
-        cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"],
-        steps=1,
-        chunk_size=1,
-        threshold=math.inf,
-        preemptive_behaviour=False,
-    ).best()
-    # Binary files, and UTF-16 without its mark, have a NUL at once; later ones are padding.
-    if match is None or "\0" in str(match)[:8]:
-        raise ManualQAError("it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    # Old Windows programs end a file with Ctrl-Z.
-    return str(match).lstrip("\ufeff").rstrip("\x1a").replace("\0", "")
 
 
 def read_delimited(data: bytes, columns: Columns) -> Table:
@@ -77,11 +64,15 @@ def _delimited(text: str, columns: Columns) -> Table:
     if best is None or not header_fit(best[2], columns):
         raise missing_header([_split(line) for line in top], columns)
     number, delimiter, header = best
-    rows = _rows(text, number, delimiter if len(header) > 1 else _NO_DELIMITER, len(header))
+    rows = _rows(text, number, delimiter if len(header) > 1 else _NO_DELIMITER, header, columns)
     return Table(header, rows, "line")
 
 
-def _rows(text: str, header_line: int, delimiter: str, width: int) -> Iterator[tuple[int, list[str]]]:
+def _rows(
+    text: str, header_line: int, delimiter: str, header: list[str], columns: Columns
+) -> Iterator[tuple[int, list[str]]]:
+    width = len(header)
+    later_headers = LaterHeaders(header, columns)
     body = islice(_lines(text), header_line, None)
     reader = csv.reader(body, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = header_line + 1
@@ -94,7 +85,16 @@ def _rows(text: str, header_line: int, delimiter: str, width: int) -> Iterator[t
                     f"the quote opened on line {line} is closed on line {last_line}, and the lines between "
                     f"look like rows of their own. {_QUOTING_ADVICE}"
                 )
-            if any(cells):
+            if later_headers.match(cells):
+                width = len(cells)
+                first_line_by_width.clear()
+                yield line, cells
+            elif len(cells) == 1 < width and later_headers.match(_split(cells[0].partition("\n")[0])):
+                raise ManualQAError(
+                    f"a second header begins at line {line}, with another separator than {delimiter!r}. "
+                    "Export both files in the same way."
+                )
+            elif any(cells):
                 first_line_by_width.setdefault(len(cells), line)
                 widest = max(first_line_by_width)
                 # Spare empty cells are harmless only when every row has them.

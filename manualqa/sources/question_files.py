@@ -1,17 +1,13 @@
-"""Loading a question file, before any work."""
+"""Gold labels, from wherever they lie."""
 
 from manualqa.datasets.gold import gold_of
 from manualqa.datasets.records import SPLITS, is_dataset, read_pages, split_file
 from manualqa.infra.folder import Folder, Location
-from manualqa.infra.storage import absolute, is_file, open_folder, read_file
-from manualqa.questions.reading import MAX_FILE_BYTES, read_gold, read_questions
-from manualqa.schemas.questions import Columns, Gold, Question
+from manualqa.infra.storage import absolute, is_file, open_folder
+from manualqa.questions import loading
+from manualqa.schemas.questions import Columns, Gold
 
 FAQ_QUESTIONS = "questions.jsonl"
-
-
-def load_questions(location: Location, columns: Columns) -> list[Question]:
-    return read_questions(str(location), read_file(location, MAX_FILE_BYTES), columns)
 
 
 def load_gold(location: Location, columns: Columns) -> list[Gold]:
@@ -21,7 +17,7 @@ def load_gold(location: Location, columns: Columns) -> list[Gold]:
         return [row for row in rows if not row.question.error]
     if not is_file(location) and open_folder(location).info(FAQ_QUESTIONS):
         location = f"{absolute(location)}/{FAQ_QUESTIONS}"
-    return read_gold(str(location), read_file(location, MAX_FILE_BYTES), columns)
+    return loading.load_gold(location, columns)
 
 
 def dataset_at(location: Location) -> tuple[Folder, str | None] | None:

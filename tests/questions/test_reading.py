@@ -1,53 +1,22 @@
-import csv
 import datetime
-import io
 import json
 from unicodedata import normalize
 
-import openpyxl
 import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from manualqa.questions import binary_files, reading
-from manualqa.questions.reading import MAX_QUESTION_CHARACTERS, question_error, read_questions
+from manualqa.questions import reading, table
+from manualqa.questions.rows import MAX_QUESTION_CHARACTERS, question_error
 from manualqa.schemas.errors import ManualQAError
-from manualqa.schemas.questions import Columns, Question
+from manualqa.schemas.questions import Question
+from tests.questions.files import delimited, parquet, read, workbook
 
 HEADER = ["id", "question", "manual"]
 ROWS = [["007", "What’s the café mode, at 40 °C?", "kitchen/dw60"], ["q2", 'Is 55" too big?', ""]]
 RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
 EXPECTED = [Question(*row, {}) for row in ROWS]
-
-
-def delimited(rows, delimiter=",", newline="\n"):
-    text = io.StringIO()
-    csv.writer(text, delimiter=delimiter, lineterminator=newline).writerows(rows)
-    return text.getvalue()
-
-
-def workbook(merged=None, **sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-        if merged:
-            sheet.merge_cells(merged)
-    book.save(data := io.BytesIO())
-    return data.getvalue()
-
-
-def parquet(table):
-    pq.write_table(table, data := io.BytesIO())
-    return data.getvalue()
-
-
-def read(name, content, **columns):
-    return read_questions(name, content.encode() if isinstance(content, str) else content, Columns(**columns))
 
 
 CLEAN = delimited([HEADER, *ROWS])
@@ -184,7 +153,7 @@ def test_refusals_name_the_cause_and_no_customer_data(name, content, columns, ca
 
 
 def test_size_limits(monkeypatch):
-    monkeypatch.setattr(binary_files, "MAX_UNPACKED_BYTES", 10)
+    monkeypatch.setattr(table, "MAX_UNPACKED_BYTES", 10)
     for name in ("book.xlsx", "table.parquet"):
         with pytest.raises(ManualQAError, match="unpacks to more than"):
             read(name, SAME_QUESTIONS[name])

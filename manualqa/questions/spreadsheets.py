@@ -1,15 +1,19 @@
-"""Parquet files and spreadsheets."""
+"""XLSX files."""
 
 import io
+import re
 import zipfile
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Sequence
+from itertools import pairwise
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from manualqa.questions.table import (
-    MAX_FILE_BYTES,
+    CELL_BYTES,
     MAX_HEADER_ROW,
     Table,
+    UnpackedSize,
     cell_text,
     header_fit,
     missing_header,
@@ -17,30 +21,9 @@ from manualqa.questions.table import (
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.questions import Columns
 
-MAX_UNPACKED_BYTES = 2 * MAX_FILE_BYTES
-
-
-def read_parquet(data: bytes, columns: Columns) -> Table:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    damaged = ManualQAError("it is not a readable Parquet file. Export it again, or correct its suffix.")
-    try:
-        file = pq.ParquetFile(pa.BufferReader(data))
-    except (pa.ArrowException, OSError):
-        raise damaged from None
-    _check_unpacked(sum(file.metadata.row_group(i).total_byte_size for i in range(file.num_row_groups)))
-
-    def rows() -> Iterator[Sequence[object]]:
-        try:
-            for batch in file.iter_batches():
-                # Python's datetime cannot hold the nanoseconds that pandas writes.
-                arrays = [a.cast(pa.string()) if pa.types.is_temporal(a.type) else a for a in batch.columns]
-                yield from zip(*(array.to_pylist() for array in arrays), strict=True)
-        except (pa.ArrowException, OSError, ValueError):
-            raise damaged from None
-
-    return Table(file.schema_arrow.names, enumerate(rows(), 1), "row")
+# In a workbook's XML: where a shared text starts, and the number of the one that a cell shows.
+_SHARED_TEXT = re.compile(rb"<(?:\w+:)?si[\s/>]")
+_SHARED_TEXT_USE = re.compile(rb"""t=["']s["'][^<>]{0,200}>\s*<(?:\w+:)?v>\s*(\d{1,9})""")
 
 
 def read_spreadsheet(data: bytes, columns: Columns) -> Table:
@@ -63,24 +46,44 @@ def read_spreadsheet(data: bytes, columns: Columns) -> Table:
 
 
 def _visible_sheets(data: bytes) -> dict[str, Sequence[Sequence[object]]]:
+    size = UnpackedSize()
     try:
         if zipfile.is_zipfile(io.BytesIO(data)):
-            _check_unpacked(sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()))
+            _measure(zipfile.ZipFile(io.BytesIO(data)), size)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         return {
-            sheet.name: _rows(workbook.get_sheet_by_name(sheet.name, load_merged_cells=True))
+            sheet.name: _rows(workbook.get_sheet_by_name(sheet.name, load_merged_cells=True), size)
             for sheet in workbook.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         }
-    except (CalamineError, zipfile.BadZipFile, OSError):
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError):
         raise ManualQAError(
             "it is not a readable spreadsheet: it is damaged, has a password or the wrong suffix, or has "
             "a stray cell far from the rest. Copy the questions to a new XLSX file."
         ) from None
 
 
-def _rows(sheet: CalamineSheet) -> Sequence[Sequence[object]]:
-    rows = sheet.to_python(skip_empty_area=False)
+def _measure(archive: zipfile.ZipFile, size: UnpackedSize) -> None:
+    """A text is stored once however many cells show it, and the reader copies it into each of them."""
+    size.check(sum(member.file_size for member in archive.infolist()))
+
+    def content(member: zipfile.ZipInfo) -> bytes:
+        with archive.open(member) as file:
+            return file.read(member.file_size)
+
+    members = [member for member in archive.infolist() if member.filename.lower().endswith(".xml")]
+    texts = b"".join(content(m) for m in members if m.filename.lower().endswith("sharedstrings.xml"))
+    starts = [found.start() for found in _SHARED_TEXT.finditer(texts)]
+    lengths = [end - start for start, end in pairwise([*starts, len(texts)])]
+    for member in members:
+        used = (int(found[1]) for found in _SHARED_TEXT_USE.finditer(content(member)))
+        size.add(sum(lengths[number] for number in used if number < len(lengths)))
+
+
+def _rows(sheet: CalamineSheet, size: UnpackedSize) -> Sequence[Sequence[object]]:
+    last_row, last_column = sheet.end or (0, 0)
+    size.add(CELL_BYTES * (last_row + 1) * (last_column + 1))
+    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     filled = [any(cell != "" for cell in row) for row in rows]
     # A manual's name merged down beside several questions is stored only in the top cell.
     for (top, left), (bottom, _) in sheet.merged_cell_ranges:
@@ -88,8 +91,3 @@ def _rows(sheet: CalamineSheet) -> Sequence[Sequence[object]]:
             if filled[number] and left < len(rows[top]):
                 rows[number][left] = rows[top][left]
     return rows
-
-
-def _check_unpacked(size: int) -> None:
-    if size > MAX_UNPACKED_BYTES:
-        raise ManualQAError(f"it unpacks to more than {MAX_UNPACKED_BYTES >> 20} MiB. Split it.")
