@@ -25,6 +25,8 @@ _CONTEXT_BYTES = 15
 _LONG_PLAIN_RUN = re.compile(rb"[\0-\x7f]{%d,}" % (2 * _CONTEXT_BYTES))
 # Files that were joined end to end keep their byte-order marks.
 _BYTE_ORDER_MARK = re.compile("(?<![^\r\n])\ufeff+")
+# Text that was copied from a chat or a wiki may still be inside its Markdown code fence.
+_FENCED = re.compile(r"\s*```\w*([\r\n].*[\r\n])```\s*", re.DOTALL)
 _ADVICE = "Save it as UTF-8."
 
 
@@ -41,6 +43,8 @@ def decode(data: bytes) -> str:
         text = _windows_1252(data, line=len(data[: error.start + 1].splitlines()))
     if "\ufeff" in text:
         text = _BYTE_ORDER_MARK.sub("", text)
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1]
     # Old Windows programs end a file with Ctrl-Z.
     return text.rstrip("\x1a").replace("\0", "")
 

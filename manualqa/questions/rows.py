@@ -11,12 +11,14 @@ from manualqa.questions.table import (
     cell_text,
     missing_column,
     name_text,
+    question_columns,
     spreadsheet_error,
 )
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.questions import Columns, Gold, Question, column_key
 
-MAX_QUESTION_CHARACTERS = 2000
+# Far above any real thread. Long messages are trimmed later, when they are cleaned.
+MAX_QUESTION_CHARACTERS = 1_000_000
 
 _LABEL_COLUMNS = ("answer", "pages", "regions", "facts")
 
@@ -26,7 +28,7 @@ class _Layout:
     """Where the wanted columns are in the rows below one header."""
 
     keys: list[str]
-    question: int
+    question: list[int]
     id: int | None
     manual: int | None
     kept: dict[str, int | None]
@@ -80,7 +82,7 @@ def _questions(
                 "Give every question its own id."
             )
         place_by_id[identifier] = place
-        text, error = _question_text(cells[layout.question])
+        text, error = _question_text([cells[at] for at in layout.question])
         scope = _cell(cells, layout.manual)
         manual = "|".join(map(name_text, scope)) if isinstance(scope, list) else name_text(scope)
         if not error and spreadsheet_error(scope):
@@ -91,13 +93,15 @@ def _questions(
         raise ManualQAError("it holds no questions.")
 
 
-def _question_text(cell: object) -> tuple[str, str | None]:
+def _question_text(cells: Sequence[object]) -> tuple[str, str | None]:
     """The question, and why it cannot be asked."""
-    text = unicodedata.normalize("NFC", cell_text(cell))
-    if isinstance(cell, list | dict):
+    # A spreadsheet turns a subject that starts with "-" or "=" into an error. The body can still be asked.
+    parts = [part for cell in cells if not spreadsheet_error(cell) and (part := cell_text(cell))]
+    if not parts and (error := next(filter(None, map(spreadsheet_error, cells)), None)):
+        return error, f"the question is the spreadsheet error {error}"
+    text = unicodedata.normalize("NFC", "\n".join(parts))
+    if any(isinstance(cell, list | dict) for cell in cells):
         return text, "the question is not text"
-    if spreadsheet_error(cell):
-        return text, f"the question is the spreadsheet error {text}"
     return text, question_error(text)
 
 
@@ -110,7 +114,8 @@ def _filled_rows(
 
     def later_layout(header: Sequence[str], place: str) -> _Layout:
         keys = set(map(column_key, header))
-        for name in (columns.question, columns.id, columns.manual, *columns.keep, *labels):
+        question = question_columns(tables[0].header, columns)
+        for name in (*question, columns.id, columns.manual, *columns.keep, *labels):
             if (column_key(name) in keys) != (column_key(name) in first.keys):
                 raise ManualQAError(
                     f"a second header begins at {place}, and only one of the two has the column '{name}'. "
@@ -132,7 +137,7 @@ def _layout(header: Sequence[str], columns: Columns) -> _Layout:
     default = Columns()
     return _Layout(
         keys=[column_key(name) for name in header],
-        question=_required(header, columns.question, "--question-column"),
+        question=[_required(header, name, "--question-column") for name in question_columns(header, columns)],
         id=(
             _position(header, columns.id)
             if columns.id == default.id

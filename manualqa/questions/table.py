@@ -60,12 +60,12 @@ class LaterHeaders:
 
     def __init__(self, header: Sequence[str], columns: Columns) -> None:
         self._keys = {column_key(name) for name in header} - {""}
-        self._question = column_key(columns.question)
+        self._question = set(map(column_key, question_columns(header, columns)))
 
     def match(self, row: Sequence[object]) -> bool:
         short = (cell for cell in row if isinstance(cell, str) and len(cell) <= _MAX_NAME_CHARACTERS)
         shared = self._keys.intersection(map(column_key, short))
-        if self._question not in shared:
+        if not self._question <= shared:
             return False
         # A ticket may have the type "question" or the topic "manual", so most cells must be names.
         filled = sum(1 for cell in row if cell_text(cell))
@@ -109,12 +109,27 @@ def cell_text(cell: object) -> str:
     return str(cell)
 
 
+def question_columns(header: Sequence[str], columns: Columns) -> list[str]:
+    """The names in an option such as "subject,body". A comma may also be part of a name in the header."""
+    keys = set(map(column_key, header))
+    pieces = columns.question.split(",")
+    names = []
+    while pieces:
+        counts = range(len(pieces), 0, -1)
+        count = next((count for count in counts if column_key(",".join(pieces[:count])) in keys), 1)
+        names.append(",".join(pieces[:count]).strip())
+        del pieces[:count]
+    return [name for name in dict.fromkeys(names) if name] or [columns.question]
+
+
 def header_fit(cells: Sequence[object], columns: Columns) -> int:
-    """How many of the wanted columns a row names; zero unless the question column is one of them."""
-    keys = {column_key(cell) for cell in cells if isinstance(cell, str)}
-    if column_key(columns.question) not in keys:
+    """How many of the wanted columns a row names; zero unless it has all those of the question."""
+    names = [cell for cell in cells if isinstance(cell, str)]
+    keys = set(map(column_key, names))
+    question = set(map(column_key, question_columns(names, columns)))
+    if not question <= keys:
         return 0
-    return len(keys & {column_key(n) for n in (columns.question, columns.id, columns.manual, *columns.keep)})
+    return len(keys & {*question, *map(column_key, (columns.id, columns.manual, *columns.keep))})
 
 
 def missing_column(name: str, option: str, header: Sequence[str]) -> ManualQAError:
@@ -129,4 +144,6 @@ def missing_header(top_rows: Sequence[Sequence[object]], columns: Columns) -> Ma
         return ManualQAError("it holds no questions.")
     likely = next((row for row in rows if sum(map(bool, row)) > 1), rows[0])
     quotable = all(_NAME_LIKE.fullmatch(cell) for cell in likely)
-    return missing_column(columns.question, "--question-column", likely if quotable else ())
+    keys = set(map(column_key, likely))
+    absent = (name for name in question_columns(likely, columns) if column_key(name) not in keys)
+    return missing_column(next(absent, columns.question), "--question-column", likely if quotable else ())

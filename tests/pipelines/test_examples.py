@@ -91,14 +91,14 @@ def test_bad_rows_get_error_records_beside_good_ones(example_store, tmp_path):
     rows = [
         (" ", DISHWASHER),
         (FILTER_QUESTION, "ovelune_p3"),
-        ("x" * 3000, ""),
+        ("x" * 1_000_001, ""),
         (FILTER_QUESTION, "kitchen"),
     ]
     summary = manualqa.answer(write_questions(tmp_path / "q.jsonl", rows), example_store, tmp_path / "out")
     empty, unknown, long, good = records(tmp_path / "out/answers.jsonl")
     assert empty["error"] == "the question is empty"
     assert "did you mean 'ovelune_p2'" in unknown["error"]
-    assert "limit is 2,000" in long["error"]
+    assert "limit is 1,000,000" in long["error"]
     assert (good["pages"][0]["page"], good["error"]) == (6, None)
     assert [failure["id"] for failure in summary["failures"]] == ["q0", "q1", "q2"]
 

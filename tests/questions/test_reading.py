@@ -36,6 +36,8 @@ SAME_QUESTIONS = {
     "decomposed.csv": normalize("NFD", CLEAN),
     "short-row.csv": delimited([HEADER, ROWS[0], ROWS[1][:2]]),
     "joined.csv": delimited([HEADER, ROWS[0], HEADER, ROWS[1]]),
+    "fenced.csv": f"```csv\n{CLEAN}```\n",
+    "fenced.json": f"```json\n{json.dumps(RECORDS)}\n```",
     "lines.jsonl": "\n\n".join(map(json.dumps, RECORDS)),
     "lines.json": "\n".join(map(json.dumps, RECORDS)),
     "array.jsonl": json.dumps(RECORDS, indent=2),
@@ -102,14 +104,52 @@ def test_options_name_columns_and_only_kept_ones_pass():
 
 
 def test_rows_that_cannot_be_asked_are_kept_with_their_cause():
-    questions = read("q.csv", f"id,question\na,\nb,{'x' * 200_000}\n,Why?\n")
+    questions = read("q.csv", f"id,question\na,\nb,{'x' * 1_000_001}\n,Why?\n")
     assert [(q.id, q.error) for q in questions] == [
         ("a", "the question is empty"),
-        ("b", "the question has 200,000 characters, and the limit is 2,000"),
+        ("b", "the question has 1,000,001 characters, and the limit is 1,000,000"),
         ("row-3", None),
     ]
     assert read("q.jsonl", '{"question": {"text": "Why?"}}')[0].error == "the question is not text"
     assert question_error("x" * MAX_QUESTION_CHARACTERS) is None
+
+
+TICKETS = [["Body", "id", "Subject"], ["Hi,\nwhy?", "a", "It beeps"], ["How?", "b", ""], ["", "c", "Leak"]]
+
+
+@pytest.mark.parametrize("name", ["q.csv", "q.tsv", "q.txt", "q.xlsx", "q.jsonl", "q.parquet"])
+def test_several_columns_make_one_question(name):
+    records = [dict(zip(TICKETS[0], row, strict=True)) for row in TICKETS[1:]]
+    content = {
+        "q.csv": delimited(TICKETS),
+        "q.xlsx": workbook(data=TICKETS),
+        "q.jsonl": "\n".join(json.dumps({k: v for k, v in record.items() if v}) for record in records),
+        "q.parquet": parquet(pa.Table.from_pylist(records)),
+    }.get(name, delimited(TICKETS, "\t"))
+    questions = read(name, content, question="subject, body")
+    assert [(q.text, q.error) for q in questions] == [
+        ("It beeps\nHi,\nwhy?", None),
+        ("How?", None),
+        ("Leak", None),
+    ]
+
+
+def test_a_name_with_a_comma_is_one_column():
+    content = delimited([["Issue, in short", "Issue", "Body"], ["Leak", "7", "Why?"]])
+    assert read("q.csv", content, question="Issue, in short")[0].text == "Leak"
+    assert read("q.csv", content, question="Issue, in short,Body")[0].text == "Leak\nWhy?"
+
+
+def test_subject_and_body_in_joined_exports():
+    content = "subject,body\nLeak,Why?\nbody,subject\nHow?,Salt\nWhere?,#NAME?\n"
+    questions = read("q.csv", content, question="subject,body")
+    assert [question.text for question in questions] == ["Leak\nWhy?", "Salt\nHow?", "Where?"]
+
+
+def test_a_long_thread_is_kept_as_written():
+    thread = "Why?" + "\n> An older message." * 2000
+    [question] = read("q.csv", delimited([["question"], [thread]]))
+    assert (question.text, question.error) == (thread, None)
 
 
 def test_half_a_character_is_replaced():
@@ -120,6 +160,7 @@ def test_half_a_character_is_replaced():
     ("name", "content", "columns", "cause"),
     [
         ("q.csv", "id;body\n1;secret?\n", {}, "no column named 'question'. Its columns are: id, body"),
+        ("q.csv", "subject,text\na,secret\n", {"question": "subject,body"}, "no column named 'body'"),
         ("q.csv", "1,Is my secret safe?\n", {}, "no column named 'question'"),
         ("q.jsonl", '{"body": "secret", "tags": ["a"]}', {}, "Its columns are: body, tags"),
         ("q.csv", "question\nsecret\n", {"id": "ticket"}, "'ticket'.*--id-column"),
