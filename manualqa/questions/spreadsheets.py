@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -83,7 +84,7 @@ def _measure(archive: zipfile.ZipFile, size: UnpackedSize) -> None:
 def _rows(sheet: CalamineSheet, size: UnpackedSize) -> Sequence[Sequence[object]]:
     last_row, last_column = sheet.end or (0, 0)
     size.add(CELL_BYTES * (last_row + 1) * (last_column + 1))
-    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     filled = [any(cell != "" for cell in row) for row in rows]
     # A manual's name merged down beside several questions is stored only in the top cell.
     for (top, left), (bottom, _) in sheet.merged_cell_ranges:

@@ -61,8 +61,16 @@ class LaterHeaders:
     def __init__(self, header: Sequence[str], columns: Columns) -> None:
         self._keys = {column_key(name) for name in header} - {""}
         self._question = set(map(column_key, question_columns(header, columns)))
+        self._first_word = min(self._question).partition("_")[0]
 
     def match(self, row: Sequence[object]) -> bool:
+        # Every row comes here, and this quick test turns nearly all of them away.
+        for cell in row:
+            if isinstance(cell, str) and self._first_word in cell[:_MAX_NAME_CHARACTERS].casefold():
+                return self._is_header(row)
+        return False
+
+    def _is_header(self, row: Sequence[object]) -> bool:
         short = (cell for cell in row if isinstance(cell, str) and len(cell) <= _MAX_NAME_CHARACTERS)
         shared = self._keys.intersection(map(column_key, short))
         if not self._question <= shared:
@@ -74,11 +82,9 @@ class LaterHeaders:
 
 
 def spreadsheet_error(cell: object) -> str | None:
-    if isinstance(cell, CellError):
-        return cell.value
-    if isinstance(cell, str) and _SPREADSHEET_ERROR.fullmatch(cell.strip()):
-        return cell.strip()
-    return None
+    if isinstance(cell, str):
+        return cell.strip() if _SPREADSHEET_ERROR.fullmatch(cell.strip()) else None
+    return cell.value if isinstance(cell, CellError) else None
 
 
 def name_text(cell: object) -> str:

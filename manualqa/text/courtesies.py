@@ -36,7 +36,8 @@ _DEVICE = re.compile(rf"{_SENTENCE_START}{_cue('device')}(?: [^\s?,]{{1,60}}){{0
 _NOTICE = re.compile(rf"{_SENTENCE_START}[*\[ ]{{0,4}}{_cue('notice')}")
 _CONTACT = re.compile(
     rf"(?:{_cue('contact_label')}\.?:? ?)?"
-    r"(?:\+?[\d(][\d ()./-]{7,20}\d|[\w.+-]{1,64}@[\w.-]{3,80}|(?:https?://|www\.)\S{1,200})(?: ?[|•·].{0,120})?"
+    r"(?:\+?[\d(][\d ()./-]{7,20}\d|[\w.+-]{1,64}@[\w.-]{3,80}|(?:https?://|www\.)\S{1,200})"
+    r"(?: ?[|•·].{0,120})?"
 )
 _PICTURE = re.compile(r"\[(?:cid|image):[^\]\n]{0,200}\]")
 _CONTENT_LABEL = re.compile(rf"{_cue('content_label')}\b")
