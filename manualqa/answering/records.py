@@ -14,27 +14,40 @@ _NOTHING: Finding = {
 }
 
 
-def answer_record(question: Question, outcome: Finding | str, snapshot: Snapshot) -> Answer:
-    """A string in place of a finding is the reason why there is none."""
-    finding, error = (_NOTHING, outcome) if isinstance(outcome, str) else (outcome, None)
-    cited = [region["manual"] for region in finding["regions"]] + [p["manual"] for p in finding["pages"][:1]]
+def answer_record(
+    question: Question, finding: Finding | None, snapshot: Snapshot, error: str | None = None
+) -> Answer:
+    """With both a finding and an error, the finding is the last good one."""
     return {
         "id": question.id,
         "question": question.text,
-        **finding,
-        "stale": any(snapshot.manuals[name].error for name in cited),
+        **(finding or _NOTHING),
+        "stale": _is_stale(finding, snapshot, error),
         "error": error,
         "extra": question.extra,
     }
 
 
-def search_record(question: Question, outcome: Finding | str, _: Snapshot) -> SearchResult:
-    found, error = (_NOTHING, outcome) if isinstance(outcome, str) else (outcome, None)
+def search_record(
+    question: Question, finding: Finding | None, snapshot: Snapshot, error: str | None
+) -> SearchResult:
     return {
         "id": question.id,
         "question": question.text,
-        "pages": found["pages"],
-        "regions": found["regions"],
+        "pages": (finding or _NOTHING)["pages"],
+        "regions": (finding or _NOTHING)["regions"],
+        "stale": _is_stale(finding, snapshot, error),
         "error": error,
         "extra": question.extra,
     }
+
+
+def cited_manuals(finding: Finding) -> list[str]:
+    hits = finding["regions"] + finding["pages"][:1]
+    return sorted({hit["manual"] for hit in hits})
+
+
+def _is_stale(finding: Finding | None, snapshot: Snapshot, error: str | None) -> bool:
+    if finding is None:
+        return False
+    return error is not None or any(snapshot.manuals[name].error for name in cited_manuals(finding))

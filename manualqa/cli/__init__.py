@@ -1,12 +1,12 @@
 """The command line: arguments in, summary out."""
 
 import logging
-import signal
 import sys
 import traceback
 
 from manualqa.cli.app import build_app
 from manualqa.cli.terminal import NOTHING_DONE, StderrHandler
+from manualqa.infra.interrupts import stop_command_on_signals
 from manualqa.schemas.errors import ManualQAError
 
 
@@ -15,9 +15,7 @@ def main() -> None:
     log.addHandler(StderrHandler())
     log.setLevel(logging.INFO)
     log.propagate = False
-    # A scheduler's polite stop unwinds like Ctrl-C, so that Ray's processes end too.
-    # Not SystemExit: raised inside `ray.wait`, it would come out as status 1.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    stop_command_on_signals()
     try:
         build_app(loaded=sys.argv[1:3])(prog_name="manualqa")
     except (ManualQAError, OSError) as error:

@@ -1,8 +1,9 @@
 """This machine's cache: exported model graphs, and a bounded set of files from S3."""
 
 import os
+import shutil
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from manualqa.infra.local_folder import LocalFolder, draft_for
@@ -38,6 +39,17 @@ def cached_download(url: str, name: str, download: Callable[[str, Path], None]) 
 
 def forget_download(url: str, name: str) -> None:
     (cache_folder("downloads") / fingerprint(url, name)).unlink(missing_ok=True)
+
+
+def asked_crops_folder(pdf: str) -> Path:
+    """Where `ask` draws from the PDF with this hash."""
+    return cache_folder("asked") / pdf
+
+
+def forget_asked_crops(pdfs: Iterable[str]) -> None:
+    # Releases up to 0.2.0 kept the crops of all manuals together in `images`.
+    for name in (*pdfs, "images"):
+        shutil.rmtree(asked_crops_folder(name), ignore_errors=True)
 
 
 def _make_room(downloads: LocalFolder) -> None:

@@ -7,10 +7,12 @@ import numpy as np
 import pymupdf
 from numpy.typing import NDArray
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from manualqa.layout.limits import MAX_CROP_PIXELS
 from manualqa.layout.pdf import display_list_of, opened_page
 from manualqa.schemas.regions import Box
+from manualqa.schemas.report import PICTURE_MARK
 
 CROP_PIXELS_PER_POINT = 2.0
 CROP_MARGIN_POINTS = 3.0
@@ -41,7 +43,7 @@ class PageRenderer:
 
     def page_image(self) -> bytes:
         picture = self.render(PAGE_IMAGE_PIXELS / max(self.size))
-        return _encoded(picture, "JPEG", quality=JPEG_QUALITY)
+        return _encoded(picture, "JPEG", quality=JPEG_QUALITY, comment=PICTURE_MARK)
 
     def square(self, side: int) -> NDArray[np.uint8]:
         """The page stretched to [side, side, RGB]."""
@@ -59,14 +61,16 @@ class PageRenderer:
 
 
 def encode_png(picture: pymupdf.Pixmap) -> bytes:
-    return _encoded(picture, "PNG", compress_level=1)
+    mark = PngInfo()
+    mark.add_text("Comment", PICTURE_MARK)
+    return _encoded(picture, "PNG", compress_level=1, pnginfo=mark)
 
 
 def _as_image(picture: pymupdf.Pixmap) -> Image.Image:
     return Image.frombytes("RGB", (picture.width, picture.height), picture.samples_mv)
 
 
-def _encoded(picture: pymupdf.Pixmap, kind: str, **options: int) -> bytes:
+def _encoded(picture: pymupdf.Pixmap, kind: str, **options: object) -> bytes:
     """Pillow's encoders are several times as fast as MuPDF's, and faster still on one grey channel."""
     image = _as_image(picture)
     red, green, blue = image.split()

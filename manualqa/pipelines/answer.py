@@ -12,8 +12,9 @@ from manualqa.results.output import Output
 from manualqa.results.records import write_json
 from manualqa.retrieval.query import Request
 from manualqa.runs.arguments import OutFolder, Questions, StoreFolder
-from manualqa.runs.incremental import PublishOptions, incremental_run
+from manualqa.runs.incremental import incremental_run
 from manualqa.runs.model_choice import OpenSnapshot, SnapshotChoice
+from manualqa.runs.publication import PublishOptions
 from manualqa.runs.question_batch import QuestionBatch
 from manualqa.schemas.options import command
 from manualqa.schemas.questions import Columns, Question
@@ -68,12 +69,12 @@ def answering(
             return (yield from result_of(DrawFindings(run.snapshot_address, output.url, findings)))
 
         batch.compute(job)
-        with run.publishing(batch.rows) as drafts:
+        with run.publishing(batch.rows, batch.fingerprint) as drafts:
             summary: AnswerSummary = {
                 **batch.summary(drafts.rows),
                 "answered": drafts.statuses["answered"],
                 "no_answer": drafts.statuses["no_answer"],
-                "changes": drafts.changes,
+                "changes": len(drafts.changes),
             }
             yield summary, drafts.folder
             write_json(drafts.folder / SUMMARY_FILE, summary)

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from manualqa.answering.findings import read, retrieve
 from manualqa.answering.profile import load_profile
-from manualqa.answering.records import answer_record
+from manualqa.answering.records import answer_record, cited_manuals
 from manualqa.answering.rewriting import writer_of
 from manualqa.answering.settings import AnswerSettings
-from manualqa.infra.cache import cache_folder
+from manualqa.infra.cache import asked_crops_folder
 from manualqa.infra.folder import Location
 from manualqa.infra.storage import open_folder
 from manualqa.questions.reading import question_error
@@ -46,8 +46,10 @@ def ask(
     threshold, writer = settings.threshold(source.model), writer_of(settings.writer, runtime)
     [finding] = read(profile.reader, [question], retrieve(profile, [request]), threshold, writer)
 
-    pictures = open_folder(cache_folder("asked") if out is None else out)
-    draw_pictures(finding["regions"], source.store, source.snapshot, pictures, with_pages=False)
-    for region in finding["regions"]:
-        region["image"] = f"{pictures.url}/{region['image']}"
+    for name in cited_manuals(finding):
+        pictures = open_folder(asked_crops_folder(source.snapshot.segments[name].pdf) if out is None else out)
+        regions = [region for region in finding["regions"] if region["manual"] == name]
+        draw_pictures(regions, source.store, source.snapshot, pictures, with_pages=False)
+        for region in regions:
+            region["image"] = f"{pictures.url}/{region['image']}"
     return answer_record(Question("1", question, manual, {}), finding, source.snapshot)

@@ -21,13 +21,13 @@ from manualqa.results.guard import LossGuard
 from manualqa.results.output import Output
 from manualqa.results.records import read_answers, records_in, write_json
 from manualqa.runs.arguments import OutFolder, StoreFolder
-from manualqa.runs.incremental import PublishOptions
 from manualqa.runs.model_choice import OpenSnapshot, SnapshotChoice
+from manualqa.runs.publication import PublishOptions
 from manualqa.schemas.evaluation import Evaluation
 from manualqa.schemas.options import Option, Without, command
 from manualqa.schemas.questions import Columns, Gold
 from manualqa.schemas.summaries import EvaluationSummary, Failure
-from manualqa.sources.question_files import load_gold
+from manualqa.sources.gold import load_gold
 from manualqa.workers.engine.executor import Compute, Executor
 
 METRICS_FILES = "metrics.md", "metrics.json"
@@ -99,14 +99,14 @@ def _further_runs(
     # They follow the gold file, which the main run's guard has accepted.
     unguarded = PublishOptions(guard=LossGuard(allow_removal=True))
     if located := [row for row in gold if row.pages]:
-        output = Output(f"{parent.url}/separate", "answer", ANSWERS.files)
+        output = Output(f"{parent.url}/separate", "answer", ANSWERS.files, ends_command=False)
         questions = [replace(row.question, manual=row.manual) for row in located]
         pages = {row.question.id: row.pages for row in located}
         always = replace(settings, min_confidence=0)
         with answering(executor, source, questions, output, always, unguarded, pages) as (_, drafts):
             runs["separate"] = list(read_answers(drafts / ANSWERS.records_file, "the new answers"))
     if boxed := [row.question for row in gold if row.regions]:
-        output = Output(f"{parent.url}/regions", "search", SEARCH_RESULTS.files)
+        output = Output(f"{parent.url}/regions", "search", SEARCH_RESULTS.files, ends_command=False)
         write_results(executor, source, boxed, output, unguarded, regions=True)
         lines = output.folder.read(SEARCH_RESULTS.records_file).splitlines()
         runs["ranked_regions"] = [json.loads(line) for line in lines]

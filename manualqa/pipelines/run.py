@@ -11,8 +11,8 @@ from manualqa.questions.loading import load_questions
 from manualqa.results.formats import ANSWERS
 from manualqa.results.output import Output
 from manualqa.runs.arguments import Manuals, OutFolder, Questions
-from manualqa.runs.incremental import PublishOptions
 from manualqa.runs.model_choice import SnapshotChoice
+from manualqa.runs.publication import PublishOptions
 from manualqa.schemas.options import Option, Without, command
 from manualqa.schemas.questions import Columns
 from manualqa.schemas.summaries import AnswerSummary, IndexSummary, RunSummary
@@ -44,12 +44,12 @@ def run(
     with Executor.open(compute, settings.writer) as executor:
         if indexing.dry_run:
             return update_store(executor, manuals, store, indexing)
-        output.claim()
-        executor.share(output.marker_url)
-        indexed = update_store(executor, manuals, store, indexing)
-        source = SnapshotChoice(snapshot=indexed["snapshot"]).open(store)
-        with answering(executor, source, rows, output, settings, publish) as (summary, _):
-            summary.update(_merged(indexed, summary))
+        with output.writing():
+            executor.share(output.marker_url)
+            indexed = update_store(executor, manuals, store, indexing)
+            source = SnapshotChoice(snapshot=indexed["snapshot"]).open(store)
+            with answering(executor, source, rows, output, settings, publish) as (summary, _):
+                summary.update(_merged(indexed, summary))
     return cast(RunSummary, summary)
 
 

@@ -8,8 +8,9 @@ from manualqa.results.formats import SEARCH_RESULTS, SUMMARY_FILE
 from manualqa.results.output import Output
 from manualqa.results.records import write_json
 from manualqa.runs.arguments import OutFolder, Questions, StoreFolder
-from manualqa.runs.incremental import PublishOptions, incremental_run
+from manualqa.runs.incremental import incremental_run
 from manualqa.runs.model_choice import OpenSnapshot, SnapshotChoice
+from manualqa.runs.publication import PublishOptions
 from manualqa.runs.question_batch import QuestionBatch
 from manualqa.schemas.options import Option, Without, command
 from manualqa.schemas.questions import Columns, Question
@@ -52,7 +53,7 @@ def write_results(
         batch.compute(
             lambda asked: result_of(SearchQuestions(run.start_workers(), output.url, asked, regions))
         )
-        with run.publishing(batch.rows) as drafts:
+        with run.publishing(batch.rows, batch.fingerprint) as drafts:
             summary = batch.summary(drafts.rows)
             write_json(drafts.folder / SUMMARY_FILE, summary)
     return summary

@@ -47,9 +47,8 @@ def gold_row(item: Item) -> dict[str, Any]:
     }
 
 
-def spreadsheet_row(item: Item, images: list[str]) -> list[str]:
-    row = gold_row(item)
-    row |= {"pages": " ".join(map(str, row["pages"])), "images": " ".join(images)}
+def spreadsheet_row(gold: dict[str, Any], images: list[str]) -> list[str]:
+    row = gold | {"pages": " ".join(map(str, gold["pages"])), "images": " ".join(images)}
     return [as_text(str(row[column])) for column in SPREADSHEET_COLUMNS]
 
 

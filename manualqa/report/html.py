@@ -53,16 +53,15 @@ def _json_blocks(rows: Iterator[Row]) -> Iterator[str]:
 def _rows(
     answers: Iterable[Answer], page_images: Mapping[tuple[str, int], PageImage], changes: Sequence[Change]
 ) -> Iterator[Row]:
-    unshown = {change["id"]: change for change in changes}
+    # By question too, because a removed row's number may now be another row's id.
+    unshown = {(change["id"], change["question"]): change for change in changes}
     for answer in answers:
         row = _row(answer, page_images)
-        if change := unshown.pop(answer["id"], None):
+        if change := unshown.pop((answer["id"], answer["question"]), None):
             row |= _change_fields(change)
         yield row
     for change in unshown.values():
-        yield {"id": change["id"], "question": change["question"], "status": "removed"} | _change_fields(
-            change
-        )
+        yield {"id": change["id"], "question": "", "status": "removed"} | _change_fields(change)
 
 
 def _change_fields(change: Change) -> Row:

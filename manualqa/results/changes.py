@@ -1,45 +1,78 @@
-"""Which answers differ between two runs. Only the text counts: a shifted page or score is no change."""
+"""Each run's changes. They are kept until `gc` drops them, and what has been removed is named by id only."""
 
-import sqlite3
-from collections.abc import Iterable, Iterator
+import json
+import re
+import tempfile
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
 
-from manualqa.schemas.answers import Answer
+from manualqa.infra.folder import FileInfo, Folder
+from manualqa.results.comparison import Difference
+from manualqa.results.records import write_records
+from manualqa.schemas import tables
 from manualqa.schemas.report import Change
 
-# The same question under the same id pairs first. The rest pair by wording, because ids that are row
-# numbers shift when a row is added.
-_DIFFERENCES = """
-WITH old_rest AS (SELECT *, row_number() OVER (PARTITION BY question ORDER BY place) AS turn FROM old
-                  WHERE NOT EXISTS (SELECT 1 FROM new WHERE new.id = old.id AND new.question = old.question)),
-     new_rest AS (SELECT *, row_number() OVER (PARTITION BY question ORDER BY place) AS turn FROM new
-                  WHERE NOT EXISTS (SELECT 1 FROM old WHERE new.id = old.id AND new.question = old.question))
-SELECT id, question, earlier, later FROM (
-    SELECT 0 AS gone, new.place, id, question, old.text AS earlier, new.text AS later
-    FROM new JOIN old USING (id, question)
-    UNION ALL
-    SELECT 0, new_rest.place, new_rest.id, question, old_rest.text, new_rest.text
-    FROM new_rest LEFT JOIN old_rest USING (question, turn)
-    UNION ALL
-    SELECT 1, old_rest.place, old_rest.id, question, old_rest.text, NULL
-    FROM old_rest LEFT JOIN new_rest USING (question, turn) WHERE new_rest.place IS NULL
-) WHERE earlier IS NOT later ORDER BY gone, place
-"""
+_TIME = "%Y%m%dT%H%M%S_%fZ"
+_KEPT_FILE = re.compile(r"changes/(\d{8}T\d{6}_\d{6}Z)\.(?:jsonl|parquet)")
 
 
-def remember(database: sqlite3.Connection, table: str, answers: Iterable[Answer]) -> None:
-    """`table` is "old" or "new"."""
-    database.execute(f"CREATE TABLE {table} (place INTEGER PRIMARY KEY, id TEXT, question TEXT, text TEXT)")
-    rows = ((answer["id"], answer["question"], answer["text"]) for answer in answers)
-    database.executemany(f"INSERT INTO {table} (id, question, text) VALUES (?, ?, ?)", rows)
-    database.execute(f"CREATE INDEX {table}_ids ON {table} (id)")
-
-
-def changes(database: sqlite3.Connection) -> Iterator[Change]:
-    for row_id, question, before, after in database.execute(_DIFFERENCES):
+def changes_of(differences: Iterable[Difference], quotable_manuals: Collection[str]) -> Iterator[Change]:
+    """Only the text counts: a shifted page or score is no change."""
+    run = datetime.now(UTC).isoformat(timespec="microseconds")
+    for row_id, question, before, after in differences:
+        old_text, new_text = (side.text if side else None for side in (before, after))
+        if old_text == new_text:
+            continue
+        if not after or (before and not all(name in quotable_manuals for name in before.manuals)):
+            before = None
         yield {
             "id": row_id,
-            "question": question,
-            "change": "appeared" if before is None else "vanished" if after is None else "changed",
-            "before": before,
-            "after": after,
+            "question": question if after else None,
+            "change": "appeared" if old_text is None else "vanished" if new_text is None else "changed",
+            "before": before.text if before else None,
+            "after": new_text,
+            "manuals": sorted(
+                {name for side in (before, after) if side and side.text for name in side.manuals}
+            ),
+            "run": run,
         }
+
+
+def keep_changes(folder: Folder, changes: Sequence[Change]) -> None:
+    if not changes:
+        return
+    stem = datetime.fromisoformat(changes[0]["run"]).strftime(_TIME)
+    with tempfile.TemporaryDirectory() as scratch:
+        write_records(Path(scratch, stem), changes, tables.CHANGES)
+        # JSON Lines last, because `redact_kept_changes` reads that to see what is left to do.
+        for name in (f"{stem}.parquet", f"{stem}.jsonl"):
+            folder.upload(f"changes/{name}", Path(scratch, name))
+
+
+def redact_kept_changes(
+    folder: Folder, is_still_asked: Callable[[str], bool], quotable_manuals: Collection[str]
+) -> None:
+    def redacted(change: Change) -> Change:
+        is_asked = change["question"] is not None and is_still_asked(change["question"])
+        if is_asked and all(name in quotable_manuals for name in change["manuals"]):
+            return change
+        question = change["question"] if is_asked else None
+        return {**change, "question": question, "before": None, "after": None, "manuals": []}
+
+    names = {file.name for file, _ in kept_files(folder)}
+    for name in names:
+        if name.endswith(".jsonl"):
+            changes = [json.loads(line) for line in folder.read(name).splitlines()]
+            if (cleaned := list(map(redacted, changes))) != changes:
+                keep_changes(folder, cleaned)
+        elif name.replace(".parquet", ".jsonl") not in names:
+            # Half of a pair, from a run that was killed before it published.
+            folder.delete(name)
+
+
+def kept_files(folder: Folder) -> Iterator[tuple[FileInfo, float]]:
+    """Each with the time of its run."""
+    for file in folder.walk("changes"):
+        if match := _KEPT_FILE.fullmatch(file.name):
+            yield file, datetime.strptime(match[1], _TIME).replace(tzinfo=UTC).timestamp()

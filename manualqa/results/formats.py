@@ -19,8 +19,8 @@ class ResultFormat:
     # The name of the JSON Lines and Parquet files, without their endings.
     stem: str
     schema: pa.Schema
-    # From a row, and its journal record or the cause of its failure.
-    record: Callable[[Question, Any, Snapshot], Mapping[str, Any]]
+    # From a question, its record in the journal, and the cause of its failure.
+    record: Callable[[Question, Any, Snapshot, str | None], Mapping[str, Any]]
     has_report: bool
 
     @property
@@ -30,7 +30,7 @@ class ResultFormat:
     @property
     def files(self) -> tuple[str, ...]:
         """In the order of publishing. The next run compares with the records, so the changes go out first."""
-        report = ("changes.jsonl", "report.html") if self.has_report else ()
+        report = ("changes.parquet", "changes.jsonl", "report.html") if self.has_report else ()
         return *report, f"{self.stem}.parquet", self.records_file, SUMMARY_FILE
 
 

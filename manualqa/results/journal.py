@@ -44,10 +44,13 @@ class Journal:
             if f"{_PARTS}/" in file.name and file.name.endswith(".parquet"):
                 self.add_part(file.name)
 
+    def add(self, records: Mapping[str, Any]) -> None:
+        self.add_part(write_part(self._folder, records))
+
     def add_part(self, name: str) -> None:
         data = self._folder.read(name)
         try:
-            table = from_parquet(name, data)
+            table = from_parquet(name, data, tables.JOURNAL)
         except DamagedFile as error:
             log.warning("%s; its records will be computed again", error)
             self._folder.delete(name)

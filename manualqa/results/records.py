@@ -41,19 +41,19 @@ def write_json(path: Path, content: Mapping[str, Any]) -> None:
     path.write_text(json.dumps(content, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
 
 
-def records_in(folder: Folder, name: str) -> Iterator[Answer]:
+def records_in(folder: Folder, name: str, usual_status: str | None = None) -> Iterator[Answer]:
     if not folder.info(name):
         raise ManualQAError(f"{folder.url}/{name}: no such file")
     if not is_remote(folder.url):
-        yield from read_answers(folder.local_path(name), f"{folder.url}/{name}")
+        yield from read_answers(folder.local_path(name), f"{folder.url}/{name}", usual_status)
         return
     with tempfile.TemporaryDirectory() as scratch:
         folder.download(name, Path(scratch, "answers"))
-        yield from read_answers(Path(scratch, "answers"), f"{folder.url}/{name}")
+        yield from read_answers(Path(scratch, "answers"), f"{folder.url}/{name}", usual_status)
 
 
-def read_answers(path: Path, name: str) -> Iterator[Answer]:
-    """Answers of any run or tool; only `id` and `status` are required."""
+def read_answers(path: Path, name: str, usual_status: str | None = None) -> Iterator[Answer]:
+    """Answers of any run or tool; only `id` is required, and `status` unless a usual one is given."""
     absent = dict.fromkeys(Answer.__annotations__) | {
         "question": "",
         "confidence": 0.0,
@@ -68,7 +68,8 @@ def read_answers(path: Path, name: str) -> Iterator[Answer]:
                 continue
             try:
                 record = {key: value for key, value in json.loads(line).items() if value is not None}
-                complete = absent | record | {"id": str(record["id"]), "status": record["status"]}
+                status = record.get("status", usual_status) if usual_status else record["status"]
+                complete = absent | record | {"id": str(record["id"]), "status": status}
             except (ValueError, KeyError, AttributeError):
                 raise ManualQAError(
                     f"{name}, line {number}: not a JSON record with an id and a status"

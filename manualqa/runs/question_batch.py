@@ -10,8 +10,9 @@ from manualqa.answering.retrieved import Retrieved
 from manualqa.answering.version import answering_fingerprint
 from manualqa.infra.progress import log
 from manualqa.retrieval.query import Request
-from manualqa.retrieval.routing.scope import Scope, Scopes
-from manualqa.runs.incremental import IncrementalRun, Row
+from manualqa.retrieval.routing.scope import Scope, Scopes, UnindexedManual
+from manualqa.runs.incremental import IncrementalRun
+from manualqa.runs.rows import Row
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.fingerprints import fingerprint
 from manualqa.schemas.questions import Question
@@ -42,6 +43,7 @@ class QuestionBatch:
             run.source.model.to_json(), asdict(run.executor.requested), answering_fingerprint()
         )
         reader = fingerprint(settings)
+        self.fingerprint = fingerprint(retriever, reader)
 
         @cache
         def resolve(cell: str) -> tuple[Scope, str] | ManualQAError:
@@ -56,13 +58,14 @@ class QuestionBatch:
         for question in questions:
             found = question.error or resolve(question.manual)
             if not isinstance(found, tuple):
-                self.rows.append(Row(question, "", str(found)))
+                at_fault = (found.manual,) if isinstance(found, UnindexedManual) else None
+                self.rows.append(Row(question, "", str(found), at_fault))
                 continue
             scope, contents = found
             request = Request(question.text, scope, (given_pages or {}).get(question.id, ()))
             key = f"{fingerprint(retriever, contents, request.question, request.pages)}/{reader}"
             self._requests[key] = request
-            self.rows.append(Row(question, key))
+            self.rows.append(Row(question, key, scope=scope))
         self._earlier_keys = {_retrieval_key(key): key for key in run.journal.keys() - self._requests.keys()}
 
     def compute(self, job: Callable[[dict[str, Request]], Job[Journaled]]) -> None:
@@ -89,14 +92,16 @@ class QuestionBatch:
             log.error("question %s: %s", failure["id"], failure["error"])
         if len(failures) > FAILURES_LOGGED:
             log.error("and %d more questions, each named in run.json", len(failures) - FAILURES_LOGGED)
+        errors = sum(not row.key for row in rows)
         computed = sum(row.key in self._run.computed for row in rows)
         return {
             **self._run.summary(failures),
             "questions": len(rows),
             "computed": computed,
-            "reused": len(rows) - computed - len(failures),
-            "error": len(failures),
+            "reused": len(rows) - computed - errors,
+            "error": errors,
             "settings": self._settings,
+            "fingerprint": self.fingerprint,
         }
 
     def _in_batches(self, keys: list[str]) -> list[list[str]]:

@@ -32,7 +32,8 @@ class Answer(TypedDict):
     confidence: float
     pages: list[PageHit]
     regions: list[RegionHit]
-    # True when a cited manual failed at the last indexing, so its last good version was read.
+    # True when a cited manual failed at the last indexing, so its last good version was read. Also true
+    # when this question failed, for the cause in `error`, and its last good answer was kept.
     stale: bool
     error: str | None
     extra: dict[str, str]
@@ -43,6 +44,7 @@ class SearchResult(TypedDict):
     question: str
     pages: list[PageHit]
     regions: list[RegionHit]
+    stale: bool
     error: str | None
     extra: dict[str, str]
 

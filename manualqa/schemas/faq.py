@@ -83,3 +83,5 @@ class FaqSummary(Summary):
     without_questions: list[str]
     changes: int
     settings: dict[str, Any]
+    # Of the model, the settings and the release.
+    fingerprint: str

@@ -5,6 +5,7 @@ line is built from those same keywords.
 """
 
 import inspect
+import os
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, is_dataclass
 from functools import cache, wraps
@@ -100,7 +101,7 @@ def _call(target: Any, values: Mapping[str, Any]) -> Any:
 def _checked(keyword: Keyword, value: Any) -> Any:
     option, kind = keyword.option, keyword.parameter.annotation
     if keyword.is_list:
-        return (value,) if isinstance(value, str) else tuple(value)
+        return (value,) if isinstance(value, str | os.PathLike) else tuple(value)
     if get_origin(kind) is Literal and value not in get_args(kind):
         raise ManualQAError(f"{keyword.flag} must be one of {', '.join(get_args(kind))}")
     bounds: dict[str, tuple[float | None, Callable[[float], bool]]] = {

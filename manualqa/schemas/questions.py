@@ -22,7 +22,9 @@ class Question:
 class Columns:
     """Which columns of a question file to read. Names match in any letter case."""
 
-    question: Annotated[str, Option("The column of questions.", "NAME", "question_column")] = "question"
+    question: Annotated[
+        str, Option("The column of questions, or several joined by commas.", "NAME", "question_column")
+    ] = "question"
     id: Annotated[str, Option("The column of ids.", "NAME", "id_column")] = "id"
     manual: Annotated[str, Option("The column of manuals.", "NAME", "manual_column")] = "manual"
     keep: Annotated[

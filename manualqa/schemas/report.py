@@ -2,6 +2,9 @@
 
 from typing import Literal, NamedTuple, TypedDict
 
+# A comment in every picture that the product draws, which tells it from a user's own.
+PICTURE_MARK = "drawn by manualqa"
+
 
 class PageImage(NamedTuple):
     # A picture of the whole page, relative to the report.
@@ -13,7 +16,13 @@ class PageImage(NamedTuple):
 
 class Change(TypedDict):
     id: str
-    question: str
+    # None if the question is no longer asked.
+    question: str | None
     change: Literal["changed", "appeared", "vanished"]
+    # None if there was no text, or if its question or its manual has been removed.
     before: str | None
     after: str | None
+    # Those that `before` and `after` quote.
+    manuals: list[str]
+    # When the run published, in UTC.
+    run: str

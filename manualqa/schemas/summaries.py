@@ -46,6 +46,8 @@ class BatchSummary(Summary):
     reused: int
     error: int
     settings: dict[str, Any]
+    # Of the model, the settings and the release.
+    fingerprint: str
 
 
 class AnswerSummary(BatchSummary):

@@ -93,7 +93,19 @@ ANSWERS = pa.schema(
 )
 
 SEARCH_RESULTS = pa.schema(
-    [ANSWERS.field(name) for name in ("id", "question", "pages", "regions", "error", "extra")]
+    [ANSWERS.field(name) for name in ("id", "question", "pages", "regions", "stale", "error", "extra")]
+)
+
+CHANGES = pa.schema(
+    {
+        "id": pa.string(),
+        "question": pa.string(),
+        "change": pa.string(),
+        "before": pa.string(),
+        "after": pa.string(),
+        "manuals": _STRINGS,
+        "run": pa.string(),
+    }
 )
 
 # Finished work in an output folder: JSON under the fingerprint of everything that it depends on.

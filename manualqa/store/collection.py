@@ -2,11 +2,11 @@
 
 import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from manualqa.infra.cache import forget_download
+from manualqa.infra.cache import forget_asked_crops, forget_download
 from manualqa.infra.folder import FileInfo
 from manualqa.infra.local_folder import is_draft
 from manualqa.schemas.errors import ManualQAError
@@ -34,16 +34,18 @@ def purge_manual(store: Store, name: str, dry_run: bool) -> list[FileInfo]:
     Files that no snapshot lists go too: a version that failed, or was interrupted, is among them.
     """
     numbers = store.snapshot_files()
-    entries = [m for number in numbers if (m := store.snapshot(number).manuals.get(name))]
+    snapshots = [store.snapshot(number) for number in numbers]
+    entries = [snapshot.manuals[name] for snapshot in snapshots if name in snapshot.manuals]
     if not entries:
         raise ManualQAError(f"no snapshot of {store.url} lists a manual named {name!r}")
     versions = {entry.segment.pdf for entry in entries if entry.segment}
-    latest = store.snapshot(max(numbers))
+    latest = snapshots[-1]
     if copies := sorted(n for n, s in latest.segments.items() if s.pdf in versions and n != name):
         raise ManualQAError(
             f"the same PDF is also in the store as {', '.join(copies)}; nothing was purged. "
             "Remove the copies from the source and index again first"
         )
+    versions |= _versions_under_earlier_names(snapshots, versions)
     needed = {file for file in _listed(store, numbers) if _hash_in(file) not in versions}
     # A minute ahead, in case the store's clock is.
     files = list(_unlisted(store, needed, latest.number, time.time() + 60))
@@ -60,11 +62,23 @@ def purge_manual(store: Store, name: str, dry_run: bool) -> list[FileInfo]:
     for file in files:
         store.folder.delete(file.name)
         forget_download(store.url, file.name)
-    for number in numbers:
-        snapshot = store.snapshot(number)
+    forget_asked_crops(versions)
+    for snapshot in snapshots:
         if len(kept := without(snapshot)) < len(snapshot.manuals):
             store.rewrite(replace(snapshot, manuals=kept))
     return files
+
+
+def _versions_under_earlier_names(snapshots: Sequence[Snapshot], versions: set[str]) -> set[str]:
+    """Going back in time, a name that holds one of the versions was this manual's, as were its older PDFs."""
+    in_use = {segment.pdf for segment in snapshots[-1].segments.values()}
+    found, names = set(versions), set[str]()
+    for snapshot in reversed(snapshots):
+        # Before a time when the name was free, it may have been another product's.
+        names &= snapshot.manuals.keys()
+        found |= {segment.pdf for name, segment in snapshot.segments.items() if name in names} - in_use
+        names |= {name for name, segment in snapshot.segments.items() if segment.pdf in found}
+    return found
 
 
 def _listed(store: Store, snapshots: Iterable[int]) -> set[str]:

@@ -1,5 +1,10 @@
 """The store's own copy of each PDF."""
 
+import hashlib
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
 import pymupdf
 
 from manualqa.infra.cache import forget_download
@@ -10,9 +15,17 @@ from manualqa.store.store import Store
 
 
 def open_stored_pdf(store: Store, pdf: str) -> pymupdf.Document:
-    """It opened when it was stored, so a failure now is the store's, not the manual's."""
-    try:
-        return open_pdf(store.folder.local_path(pdf_file(pdf)))
-    except (BadManual, FileNotFoundError):
-        forget_download(store.url, pdf_file(pdf))
-        raise damage(store, pdf_file(pdf)) from None
+    """MuPDF would draw a damaged file's pages blank, so its hash is checked first."""
+    with suppress(BadManual, FileNotFoundError):
+        path = store.folder.local_path(pdf_file(pdf))
+        status = path.stat()
+        if _sha256(path, status.st_size, status.st_ctime_ns) == pdf:
+            return open_pdf(path)
+    forget_download(store.url, pdf_file(pdf))
+    raise damage(store, pdf_file(pdf))
+
+
+@lru_cache(1024)
+def _sha256(path: Path, *_version: int) -> str:
+    with path.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()

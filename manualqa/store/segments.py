@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, fields
 from typing import Any
 
@@ -15,7 +16,7 @@ from manualqa.schemas.recipe import Recipe
 from manualqa.schemas.regions import Label, Region, RegionFeatures, Role
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.schemas.snapshots import Segment
-from manualqa.store.parquet import from_parquet, to_parquet
+from manualqa.store.parquet import from_parquet, metadata_of, to_parquet
 from manualqa.store.store import Store
 
 
@@ -68,7 +69,7 @@ def broken_files(store: Store, segment: Segment) -> list[str]:
             data = store.folder.read(name)
             if name == pdf_file(segment.pdf):
                 return hashlib.sha256(data).hexdigest() != segment.pdf
-            from_parquet(name, data)
+            from_parquet(name, data, _schema_of(name))
         except (FileNotFoundError, DamagedFile):
             return True
         return False
@@ -80,11 +81,18 @@ def damage(store: Store, name: str) -> DamagedFile:
     return DamagedFile(f"{store.url}/{name} is missing or damaged; `manualqa index --repair` rebuilds it")
 
 
-def write_regions(store: Store, name: str, regions: Sequence[Region]) -> None:
+def write_regions(store: Store, name: str, regions: Sequence[Region], title: str = "") -> None:
+    """A file that exists stays as it is, because vectors refer to its rows by number."""
     names = [field.name for field in fields(Region)]
     rows = [{"number": i} | {key: getattr(region, key) for key in names} for i, region in enumerate(regions)]
     schema = tables.FEATURED_REGIONS if regions and regions[0].look else tables.REGIONS
-    store.folder.write(name, to_parquet(rows, schema))
+    with suppress(FileExistsError):
+        store.folder.create(name, to_parquet(rows, schema, title=title))
+
+
+def read_title(store: Store, regions_file: str) -> str:
+    """The title in the PDF's own metadata."""
+    return str(metadata_of(read_table(store, regions_file, ["number"])).get("title", ""))
 
 
 def read_regions(store: Store, name: str, pages: range | None = None) -> dict[int, Region]:
@@ -107,9 +115,13 @@ def read_vectors(store: Store, names: Sequence[str], columns: list[str] | None =
 
 def read_table(store: Store, name: str, columns: list[str] | None = None) -> pa.Table:
     try:
-        return from_parquet(name, store.folder.read(name), columns)
+        return from_parquet(name, store.folder.read(name), _schema_of(name), columns)
     except (FileNotFoundError, DamagedFile):
         raise damage(store, name) from None
+
+
+def _schema_of(name: str) -> pa.Schema:
+    return tables.VECTORS if name.startswith("vectors/") else tables.FEATURED_REGIONS
 
 
 def _region(row: dict[str, Any]) -> Region:

@@ -2,6 +2,8 @@
 
 import json
 import re
+import uuid
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Self
 
@@ -24,6 +26,7 @@ class Store:
     def __init__(self, location: Location) -> None:
         self.folder: Folder = open_folder(location)
         self.url = self.folder.url
+        self._is_checked = False
 
     @classmethod
     def existing(cls, location: Location) -> Self:
@@ -40,7 +43,9 @@ class Store:
         try:
             version = json.loads(marker)["format_version"]
         except (ValueError, KeyError, TypeError):
-            raise ManualQAError(f"{self.url}/{MARKER} is damaged") from None
+            raise DamagedFile(
+                f"{self.url}/{MARKER} is damaged; `manualqa index --repair` writes it again"
+            ) from None
         if version != FORMAT_VERSION:
             raise ManualQAError(
                 f"{self.url} has store format {version}, and this release reads format {FORMAT_VERSION}; "
@@ -48,13 +53,40 @@ class Store:
             )
         return True
 
+    def has_damaged_marker(self) -> bool:
+        """True also if it is gone from a folder that holds snapshots."""
+        try:
+            return not self.exists() and bool(self.snapshot_files())
+        except DamagedFile:
+            return True
+
+    def write_marker(self) -> None:
+        self.folder.write(MARKER, json.dumps({"format_version": FORMAT_VERSION}).encode())
+
+    def check_exclusive_writes(self) -> None:
+        """Commits rely on them, and some S3 servers and file systems lack them."""
+        if self._is_checked:
+            return
+        probe = f".probe.{uuid.uuid4().hex}.partial"
+        try:
+            self.folder.create(probe, b"first")
+            with suppress(FileExistsError):
+                self.folder.create(probe, b"second")
+                raise ManualQAError(
+                    f"the server of {self.url} ignores conditional writes (If-None-Match), "
+                    "so two runs could overwrite each other's commit; use a server that honours them"
+                )
+        finally:
+            self.folder.delete(probe)
+        self._is_checked = True
+
     def create_if_missing(self) -> None:
         if self.exists():
             return
         # Another writer may be drafting the marker just now.
         if any(not file.name.startswith((MARKER, ".")) for file in self.folder.walk()) and not self.exists():
             raise ManualQAError(f"{self.url} holds other files; a store needs a folder of its own")
-        self.folder.write(MARKER, json.dumps({"format_version": FORMAT_VERSION}).encode())
+        self.write_marker()
 
     def snapshot_files(self) -> dict[int, FileInfo]:
         """Oldest first."""
@@ -76,7 +108,7 @@ class Store:
             raise ManualQAError(f"{self.url} has no snapshot yet; run `manualqa index` to its end")
         name = _snapshot_name(number)
         try:
-            table = from_parquet(f"{self.url}/{name}", self.folder.read(name))
+            table = from_parquet(f"{self.url}/{name}", self.folder.read(name), tables.SNAPSHOT)
         except FileNotFoundError:
             raise ManualQAError(
                 f"{self.url} has no snapshot {number}; `manualqa inspect` lists them"
@@ -99,6 +131,7 @@ class Store:
         self, base: Snapshot | None, model: UraConfig, recipe: Recipe, manuals: dict[str, Manual]
     ) -> Snapshot:
         """Make the snapshot that follows `base`, unless another writer already has."""
+        self.check_exclusive_writes()
         number = base.number + 1 if base else 1
         created = datetime.now(UTC).isoformat(timespec="seconds")
         snapshot = Snapshot(number, created, model, recipe, dict(sorted(manuals.items())))

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from manualqa.models.ura.model import load_model
 from manualqa.retrieval.codec import Compressed
 from manualqa.retrieval.encoding import encode_regions
+from manualqa.schemas.errors import ManualQAError, TransientManualError
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.store.segments import read_regions, read_table, write_vectors
@@ -40,7 +41,12 @@ class EncodePages(ModelTask[StoredVectors]):
     def run(self) -> StoredVectors:
         store, encoder = store_at(self.store_url), load_model(self.model, self.runtime)
         regions = read_regions(store, self.regions_file, self.pages)
-        rows, new_pages = encode_regions(regions, self.model, encoder, self._earlier_vectors)
+        try:
+            rows, new_pages = encode_regions(regions, self.model, encoder, self._earlier_vectors)
+        except (ManualQAError, OSError):
+            raise
+        except Exception as error:
+            raise TransientManualError(f"encoding it failed: {type(error).__name__}: {error}") from None
         write_vectors(store, self.vectors_file, rows, encoder.options)
         return StoredVectors(
             self.vectors_file,

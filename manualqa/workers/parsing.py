@@ -15,7 +15,7 @@ from manualqa.layout.drafts import PageDraft
 from manualqa.retrieval.routing.products import cover_text
 from manualqa.schemas.errors import BadManual, TransientManualError
 from manualqa.schemas.regions import Region
-from manualqa.store.segments import pdf_file, write_regions
+from manualqa.store.segments import pdf_file, read_regions, read_title, write_regions
 from manualqa.workers.caches import folder_at, store_at
 from manualqa.workers.engine.tasks import Remote, Task
 from manualqa.workers.engine.watchdog import confined
@@ -125,6 +125,24 @@ class ParsePages(Task[list[PageDraft]]):
 
 
 @dataclass(frozen=True)
+class DescribeRegions(Task[StoredRegions]):
+    """For a PDF that has been parsed already."""
+
+    stage = "assemble"
+    parsing: Parsing
+    pdf: StoredPdf
+    regions_file: str
+
+    def run(self) -> StoredRegions:
+        store = store_at(self.parsing.store_url)
+        regions = read_regions(store, self.regions_file).values()
+        empty_pages = self.pdf.pages - len({region.page for region in regions if region.text})
+        return StoredRegions(
+            self.regions_file, empty_pages, cover_text(read_title(store, self.regions_file), regions)
+        )
+
+
+@dataclass(frozen=True)
 class AssembleRegions(Task[StoredRegions]):
     stage = "assemble"
     parsing: Parsing
@@ -139,10 +157,10 @@ class AssembleRegions(Task[StoredRegions]):
             regions = self._regions(document, drafts)
             with self.parsing.guarded("its title"):
                 title = (document.metadata or {}).get("title") or ""
-                cover = cover_text(title.encode(errors="ignore").decode(), regions)
-        write_regions(store_at(self.parsing.store_url), self.regions_file, regions)
-        empty_pages = self.pdf.pages - len({region.page for region in regions if region.text})
-        return StoredRegions(self.regions_file, empty_pages, cover)
+        store = store_at(self.parsing.store_url)
+        write_regions(store, self.regions_file, regions, title.encode(errors="ignore").decode())
+        # Another run may have written the file first.
+        return DescribeRegions(self.parsing, self.pdf, self.regions_file).run()
 
     def _regions(self, document: "pymupdf.Document", drafts: list[PageDraft]) -> list[Region]:
         from manualqa.datasets.binding import bound_regions

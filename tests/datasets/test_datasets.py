@@ -9,7 +9,7 @@ from manualqa.datasets.records import Annotation
 from manualqa.datasets.structure import regions_of
 from manualqa.schemas.questions import Columns, GoldRegion
 from manualqa.schemas.regions import Label
-from manualqa.sources.question_files import load_gold
+from manualqa.sources.gold import load_gold
 from tests.datasets.published import add_page, box, exchange, write_pm209
 from tests.pipelines.corpus import records
 

@@ -9,7 +9,7 @@ import pytest
 from typer.main import get_command
 
 from manualqa.answering.decoder_input import parts_to_read
-from manualqa.cli.app import app
+from manualqa.cli.app import build_app
 from manualqa.models.presets import PRESETS
 from manualqa.retrieval.hits import fusion_of
 from manualqa.retrieval.passages import cut_passages
@@ -37,7 +37,7 @@ def test_each_row_is_a_valid_command_with_the_papers_settings(tmp_path, row, tas
         [EXAMPLES / "pm209.sh", "data", "work", row], env=environment, text=True
     )
     given, _, _ = (
-        get_command(app).commands[name].make_context(name, rest).params
+        get_command(build_app([name])).commands[name].make_context(name, rest).params
         for name, *rest in map(shlex.split, printed.splitlines())
     )
     assert [given[name] for name in ("model", "epochs", "batch_size", "learning_rate")] == [

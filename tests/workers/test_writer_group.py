@@ -6,7 +6,7 @@ import transformers
 import manualqa
 from manualqa import ManualQAError
 from manualqa.models.llm.files import pin_writer, writer_folder
-from manualqa.models.llm.local import Writer
+from manualqa.models.llm.local import LocalWriter
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.workers.engine.executor import Compute, Executor
 from tests.pipelines.corpus import EXAMPLES
@@ -32,7 +32,7 @@ def small_llama(tmp_path):
 
 
 def test_a_writer_split_over_two_ranks_replies_as_a_whole_one_does(shared_ray, small_llama):
-    expected = Writer(small_llama, RuntimeOptions(precision="fp32")).complete(PROMPTS)
+    expected = LocalWriter(small_llama, RuntimeOptions(precision="fp32")).complete(PROMPTS)
     with Executor.open(
         Compute(runtime=RuntimeOptions(precision="fp32"), writer_gpus=2), small_llama
     ) as cluster:

@@ -1,35 +1,36 @@
 """`manualqa faq`: write questions and answers from the manuals in a store."""
 
-import csv
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import asdict
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from manualqa.infra.folder import Location
 from manualqa.infra.progress import log
 from manualqa.infra.storage import read_file
 from manualqa.models.llm.files import pin_writer
 from manualqa.pipelines.faq.entries import FaqEntries
+from manualqa.pipelines.faq.files import SPREADSHEET, published_questions, write_questions
 from manualqa.question_writing.context import read_glossary
 from manualqa.question_writing.english.parser import require_model
-from manualqa.question_writing.exports import SPREADSHEET_COLUMNS, Item, gold_row, spreadsheet_row
+from manualqa.question_writing.exports import Item, gold_row
 from manualqa.results.formats import ANSWERS, SUMMARY_FILE
-from manualqa.results.output import Output, open_text
-from manualqa.results.records import json_line, write_json
+from manualqa.results.output import Output
+from manualqa.results.records import write_json
 from manualqa.retrieval.routing.scope import Scopes
 from manualqa.runs.arguments import ManualNames, OutFolder, StoreFolder
-from manualqa.runs.incremental import IncrementalRun, PublishOptions, Row, incremental_run
+from manualqa.runs.incremental import incremental_run
 from manualqa.runs.model_choice import SnapshotChoice
+from manualqa.runs.publication import PublishOptions
+from manualqa.runs.rows import Row, published_rows
 from manualqa.schemas.faq import STAGES, FaqSettings, FaqSummary
 from manualqa.schemas.options import Option, command
 from manualqa.schemas.questions import Question
 from manualqa.schemas.summaries import Failure
-from manualqa.sources.question_files import FAQ_QUESTIONS
+from manualqa.sources.gold import FAQ_QUESTIONS
 from manualqa.workers.engine.executor import Compute, Executor
 
-FAQ_FILES = FAQ_QUESTIONS, "faq.csv", *ANSWERS.files
+FAQ_FILES = FAQ_QUESTIONS, SPREADSHEET, *ANSWERS.files
 MAX_GLOSSARY_BYTES = 1_000_000
 
 
@@ -53,7 +54,10 @@ def faq(
     publish: PublishOptions,
     compute: Compute,
 ) -> FaqSummary:
-    """Write a FAQ for each manual into `out`, computing only the manuals that have changed."""
+    """Write a FAQ for each manual into `out`, computing only the manuals that have changed.
+
+    A manual that fails, or that `manual` leaves out, keeps the entries that `out` has for it.
+    """
     require_model()
     concepts = read_glossary(str(glossary), read_file(glossary, MAX_GLOSSARY_BYTES)) if glossary else ()
     settings = FaqSettings(tuple(sorted(set(without))), concepts, pin_writer(writer) if writer else None)
@@ -69,19 +73,31 @@ def faq(
         keys = {name: entries.manual_key(name) for name in manuals}
         written = [name for name in manuals if keys[name] in run.finished]
         entries.draw(written)
-        failures: list[Failure] = [
-            {"manual": n, "error": run.errors[keys[n]]} for n in manuals if keys[n] in run.errors
-        ]
-        for failure in failures:
-            log.error("%s: %s", failure["manual"], failure["error"])
-
+        errors = {name: run.errors[key] for name, key in keys.items() if key in run.errors}
+        others = source.snapshot.manuals.keys() - written
         rows = [_row(item, entries) for item in entries.published(written)]
-        with run.publishing(rows, also_keep=[keys[name] for name in written]) as drafts:
-            _write_questions(drafts.folder, run, entries, written)
+        for row in published_rows(others, run.published, run.journal):
+            rows.append(row._replace(error=errors.get(row.question.manual, row.error)))
+        rows.sort(key=lambda row: row.question.manual)
+        failures: list[Failure] = [{"manual": name, "error": error} for name, error in errors.items()]
+        failures += [{"id": r.question.id, "error": run.errors[r.key]} for r in rows if r.key in run.errors]
+        for failure in failures:
+            log.error("%s: %s", failure.get("manual") or failure["id"], failure["error"])
+
+        def gold_rows() -> Iterator[dict[str, Any]]:
+            kept = published_questions(output.folder, others and others & run.published.quotable_manuals)
+            for name in sorted([*written, *kept]):
+                yield from kept[name] if name in kept else map(gold_row, entries.items(name))
+
+        also_keep = entries.journal_keys(list(source.snapshot.segments))
+        with run.publishing(
+            rows, entries.fingerprint, settings_choose_rows=True, also_keep=also_keep
+        ) as drafts:
+            write_questions(drafts, gold_rows(), run.journal)
             counts = Counter(
                 (i.manual, i.entry["round_trip"]) for name in written for i in entries.items(name)
             )
-            rules = Counter(row.question.extra["rule"] for row in rows)
+            rules = Counter(item.entry["rule"] for item in entries.published(written))
             computed = sum(key in run.computed for key in keys.values())
             summary: FaqSummary = {
                 **run.summary(failures),
@@ -94,10 +110,11 @@ def faq(
                 "failed_round_trip": sum(passed is False for _, passed in counts.elements()),
                 "rules": dict(rules.most_common()),
                 "without_questions": sorted(set(written) - {name for name, _ in counts}),
-                "changes": drafts.changes,
+                "changes": len(drafts.changes),
                 "settings": asdict(settings)
                 | {"glossary": len(concepts), "per_manual": per_manual}
                 | asdict(executor.requested),
+                "fingerprint": entries.fingerprint,
             }
             write_json(drafts.folder / SUMMARY_FILE, summary)
     return summary
@@ -105,20 +122,8 @@ def faq(
 
 def _row(item: Item, entries: FaqEntries) -> Row:
     extra = {"kind": item.entry["kind"], "rule": item.entry["rule"]}
-    return Row(Question(item.id, item.entry["question"], item.manual, extra), entries.answer_key(item))
-
-
-def _write_questions(drafts: Path, run: IncrementalRun, entries: FaqEntries, manuals: Sequence[str]) -> None:
-    # Without the byte order mark, Excel reads the CSV in a legacy encoding.
-    with (
-        open_text(drafts / FAQ_QUESTIONS) as gold,
-        (drafts / "faq.csv").open("w", encoding="utf-8-sig", newline="") as spreadsheet,
-    ):
-        # Quoted throughout, so that no cell is split where the separator is a semicolon.
-        table = csv.writer(spreadsheet, quoting=csv.QUOTE_ALL)
-        table.writerow(SPREADSHEET_COLUMNS)
-        for item in (item for name in manuals for item in entries.items(name)):
-            gold.write(json_line(gold_row(item)))
-            if item.published:
-                images = [region["image"] for region in run.journal[entries.answer_key(item)]["regions"]]
-                table.writerow(spreadsheet_row(item, images))
+    return Row(
+        Question(item.id, item.entry["question"], item.manual, extra),
+        entries.answer_key(item),
+        scope=(item.manual,),
+    )

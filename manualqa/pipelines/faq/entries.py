@@ -34,6 +34,7 @@ class FaqEntries:
         self._maker = fingerprint(
             run.source.model.to_json(), asdict(settings), asdict(run.executor.requested), code
         )
+        self.fingerprint = fingerprint(self._maker, per_manual)
         self.items = lru_cache(1)(self._items)
         self.manual_key = lru_cache(None)(self._manual_key)
 
@@ -42,6 +43,12 @@ class FaqEntries:
 
     def published(self, manuals: Sequence[str]) -> Iterator[Item]:
         return (item for name in manuals for item in self.items(name) if item.published)
+
+    def journal_keys(self, manuals: Sequence[str]) -> Iterator[str]:
+        """All that is worth keeping for these manuals."""
+        finished = [name for name in manuals if self.manual_key(name) in self._run.finished]
+        yield from map(self.manual_key, finished)
+        yield from map(self.answer_key, self.published(finished))
 
     def write(self, manuals: Sequence[str]) -> None:
         # The shortest finished manual serves as the canary.

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Annotated
 
 from manualqa.infra.folder import Location
+from manualqa.infra.interrupts import uninterrupted
 from manualqa.infra.progress import log
 from manualqa.pipelines.index.manuals import ManualIndexer
 from manualqa.pipelines.index.options import IndexOptions
@@ -32,18 +33,27 @@ def index(
 ) -> IndexSummary:
     """Build a store from the PDFs in `manuals`, or bring it up to date. Bad files are named in `failures`."""
     with Executor.open(compute) as executor:
-        return update_store(executor, manuals, store, options)
+        return update_store(executor, manuals, store, options, ends_command=True)
 
 
 def update_store(
-    executor: Executor, manuals: Location, location: Location, options: IndexOptions
+    executor: Executor,
+    manuals: Location,
+    location: Location,
+    options: IndexOptions,
+    ends_command: bool = False,
 ) -> IndexSummary:
     started, dry_run, repair = time.monotonic(), options.dry_run, options.repair
     store = Store(location)
-    base = store.latest() if store.exists() else None
+    mends_marker = repair and store.has_damaged_marker()
+    base = store.latest() if mends_marker or store.exists() else None
+    # Only now that a snapshot of this format has been read.
+    if mends_marker and not dry_run:
+        store.write_marker()
     model = chosen_model(options.model, base)
     warn_if_untrained(model)
-    plan = IndexPlan(list_manuals(manuals, options.exclude), base, current_recipe(model), options.guard)
+    source = list_manuals(manuals, options.exclude).with_unreachable(base.manuals if base else ())
+    plan = IndexPlan(source, base, current_recipe(model), options.guard)
     plan.check_listing()
     if base and model == base.model and not repair:
         model = base.model
@@ -58,10 +68,14 @@ def update_store(
     segments = {name: manual.segment for name, manual in now.items() if manual.segment}
     if now and not segments and not dry_run:
         raise ManualQAError("no manual could be read, so nothing was changed")
+    if not dry_run:
+        lost = [now[name].error for name in plan.earlier if name in now and name not in segments]
+        options.guard.check(len(lost), len(plan.earlier), "manuals", next(iter(lost), None))
     snapshot = base
     if not dry_run and (base is None or (now, model) != (base.manuals, base.model)):
         _check_still_there(store, [segments[name] for name in plan.unread if name in segments], plan)
-        snapshot = store.commit(base, model, plan.recipe, now)
+        with uninterrupted(ends_command):
+            snapshot = store.commit(base, model, plan.recipe, now)
 
     earlier = plan.earlier
     touched = plan.unread if dry_run else [n for n in plan.unread if n in segments and not now[n].error]

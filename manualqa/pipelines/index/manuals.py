@@ -52,6 +52,7 @@ class ManualIndexer:
     def _start(self) -> SegmentJobs:
         store, source = self._store, self._plan.source.folder
         store.create_if_missing()
+        store.check_exclusive_writes()
         self._executor.share(source.url, f"{store.url}/{MARKER}")
         runtime = self._executor.start(self._model)
         parsing = Parsing(source.url, self._plan.source.is_dataset, store.url, self._page_seconds)

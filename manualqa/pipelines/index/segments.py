@@ -19,7 +19,15 @@ from manualqa.store.segments import (
 from manualqa.store.store import Store
 from manualqa.workers.encoding import EncodePages, StoredVectors
 from manualqa.workers.engine.tasks import Job, WorkerDied, gather, gather_remote, result_of
-from manualqa.workers.parsing import AssembleRegions, CopyPdf, ParsePages, Parsing, StoredPdf, StoredRegions
+from manualqa.workers.parsing import (
+    AssembleRegions,
+    CopyPdf,
+    DescribeRegions,
+    ParsePages,
+    Parsing,
+    StoredPdf,
+    StoredRegions,
+)
 from manualqa.workers.region_features import ExtractFeatures, StoreFeatures
 
 PAGES_PER_PARSE = 16
@@ -57,13 +65,9 @@ class SegmentJobs:
             regions = yield from self._parse(pdf)
             if self.model.needs_features:
                 regions = yield from self._add_features(pdf, regions)
+            vectors = yield from self._encode(pdf, regions, earlier.vector_files if earlier else ())
         except BadManual as error:
             return Built(pdf, error)
-        try:
-            vectors = yield from self._encode(pdf, regions, earlier.vector_files if earlier else ())
-        except DamagedFile:
-            # The earlier version's vectors only save work.
-            vectors = yield from self._encode(pdf, regions, ())
         segment = Segment(
             pdf=pdf.sha256,
             recipe=self.recipe,
@@ -78,6 +82,11 @@ class SegmentJobs:
 
     def _parse(self, pdf: StoredPdf) -> Job[StoredRegions]:
         target = regions_file(pdf.sha256, self.recipe.layout)
+        if self.store.folder.touch(target):
+            try:
+                return (yield from result_of(DescribeRegions(self.parsing, pdf, target)))
+            except DamagedFile:
+                self.store.folder.delete(target)
         ranges = [] if self.parsing.is_dataset else pdf.page_ranges(PAGES_PER_PARSE)
         for _ in range(PARSING_ROUNDS):
             try:
@@ -116,12 +125,28 @@ class SegmentJobs:
         files = {
             pages: vectors_file(pdf.sha256, self.recipe, pages) for pages in pdf.page_ranges(PAGES_PER_ENCODE)
         }
-        return gather(
-            EncodePages(
-                self.store.url, self.model, self.runtime, regions.regions_file, pages, file, earlier_files
+        try:
+            return (
+                yield from gather(
+                    EncodePages(
+                        self.store.url,
+                        self.model,
+                        self.runtime,
+                        regions.regions_file,
+                        pages,
+                        file,
+                        earlier_files,
+                    )
+                    for pages, file in files.items()
+                )
             )
-            for pages, file in files.items()
-        )
+        except WorkerDied:
+            raise TransientManualError("encoding it crashed a worker, perhaps for want of memory") from None
+        except DamagedFile:
+            if not earlier_files:
+                raise
+        # The earlier version's vectors only save work.
+        return (yield from self._encode(pdf, regions, ()))
 
     def _stopped(self, what: str) -> TransientManualError:
         seconds = self.parsing.page_seconds

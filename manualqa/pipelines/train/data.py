@@ -16,7 +16,7 @@ from manualqa.schemas.models import UraConfig
 from manualqa.schemas.questions import Columns, Gold
 from manualqa.schemas.regions import Region, RegionFeatures
 from manualqa.schemas.training import TrainingSettings
-from manualqa.sources.question_files import dataset_at, load_gold
+from manualqa.sources.gold import dataset_at, load_gold
 from manualqa.store.segments import featured_regions_file, read_regions
 from manualqa.store.store import Store
 from manualqa.training.drills import drill_examples

@@ -7,7 +7,7 @@ from manualqa.infra.progress import progress
 from manualqa.layout.limits import MAX_PAGE_SECONDS
 from manualqa.layout.version import layout_fingerprint
 from manualqa.results.output import Output
-from manualqa.sources.question_files import dataset_at
+from manualqa.sources.gold import dataset_at
 from manualqa.store.segments import regions_file
 from manualqa.store.store import MARKER, Store
 from manualqa.workers.engine.executor import Executor

@@ -16,6 +16,12 @@ Scope = tuple[str, ...]
 MAX_COMPARISONS = 300_000
 
 
+class UnindexedManual(ManualQAError):
+    def __init__(self, manual: str, cause: str | None) -> None:
+        super().__init__(f"the manual {manual!r} could not be indexed: {cause}")
+        self.manual = manual
+
+
 class Scopes:
     def __init__(self, snapshot: Snapshot) -> None:
         self._manuals = snapshot.manuals
@@ -26,28 +32,44 @@ class Scopes:
                 self._folders[str(folder)].append(name)
         self._by_folded: dict[str, list[str]] = defaultdict(list)
         for name in sorted({*self._manuals, *self._folders}):
-            self._by_folded[name.casefold()].append(name)
+            self._by_folded[_folded(name)].append(name)
+        self._most_bars = max((name.count("|") for name in self._by_folded), default=0)
 
     def resolve(self, cell: str) -> Scope:
         """Raises ManualQAError for a name that is unknown, with the nearest one."""
         if self._is_empty:
             raise ManualQAError("the store holds no manual")
-        cell = unicodedata.normalize("NFC", cell).strip()
-        names = [cell] if cell in self._manuals else filter(None, map(str.strip, cell.split("|")))
-        return tuple(sorted({manual for name in names for manual in self._meant_by(name)}))
+        pieces = unicodedata.normalize("NFC", cell).split("|")
+        manuals: set[str] = set()
+        while pieces:
+            # A bar joins names, but may also stand inside one. The longest known name wins.
+            counts = range(min(len(pieces), self._most_bars + 1), 1, -1)
+            count = next((count for count in counts if self._find("|".join(pieces[:count]))), 1)
+            written, pieces = "|".join(pieces[:count]), pieces[count:]
+            if written.strip():
+                manuals.update(self._meant_by(written))
+        return tuple(sorted(manuals))
+
+    def _find(self, written: str) -> str | None:
+        """The manual or folder with exactly this name, or else the only one that looks the same."""
+        for name in (written, written.strip(), _bare(written)):
+            if name in self._manuals or name in self._folders:
+                return name
+        for name in (written, _bare(written)):
+            if len(alike := self._by_folded.get(_folded(name), [])) == 1:
+                return alike[0]
+        return None
 
     def _meant_by(self, written: str) -> list[str]:
-        path = written.replace("\\", "/").removeprefix("./")
-        bare = re.sub(r"\.pdf$", "", path.strip("/"), flags=re.IGNORECASE)
-        name = next((n for n in (written, bare) if n in self._manuals or n in self._folders), None)
-        if name is None and len(alike := self._by_folded.get(bare.casefold(), [])) == 1:
-            name = alike[0]
+        name = self._find(written)
         if name is None:
-            raise ManualQAError(f"unknown manual {written!r}{self._suggestion(bare.casefold())}")
-        if name in self._folders and (name not in self._manuals or path.endswith("/")):
+            raise ManualQAError(
+                f"unknown manual {written.strip()!r}{self._suggestion(_folded(_bare(written)))}"
+            )
+        if name in self._folders and (name not in self._manuals or written.strip().endswith(("/", "\\"))):
             return self._folders[name]
         if self._manuals[name].segment is None:
-            raise ManualQAError(f"the manual {name!r} could not be indexed: {self._manuals[name].error}")
+            raise UnindexedManual(name, self._manuals[name].error)
         return [name]
 
     def _suggestion(self, folded: str) -> str:
@@ -57,3 +79,14 @@ class Scopes:
         containing = sorted((name for name in self._by_folded if folded in name), key=len)
         nearest = containing or difflib.get_close_matches(folded, self._by_folded, n=1, cutoff=0.4)
         return f"; did you mean {self._by_folded[nearest[0]][0]!r}?" if nearest else ""
+
+
+def _bare(written: str) -> str:
+    path = written.strip().replace("\\", "/").removeprefix("./").strip("/")
+    return re.sub(r"\.pdf$", "", path, flags=re.IGNORECASE)
+
+
+def _folded(name: str) -> str:
+    """Without the differences that people cannot see or do not mean: letter case, and kinds of space."""
+    visible = name if name.isascii() else "".join(c for c in name if unicodedata.category(c) != "Cf")
+    return " ".join(visible.casefold().split())
