@@ -1,6 +1,5 @@
 """What the regions of a PDF depend on, besides the PDF."""
 
-from functools import cache
 from importlib.metadata import version
 
 from manualqa.schemas.fingerprints import fingerprint
@@ -12,6 +11,5 @@ LAYOUT_VERSION: int = 1
 _LIBRARIES = "pymupdf", "rapidocr", "py3langid"
 
 
-@cache
 def layout_fingerprint() -> str:
     return fingerprint(LAYOUT_VERSION, table_fingerprint("layout"), [version(name) for name in _LIBRARIES])

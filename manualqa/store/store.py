@@ -39,12 +39,14 @@ class Store:
         try:
             marker = self.folder.read(MARKER)
         except FileNotFoundError:
-            return False
+            if not self.snapshot_files():
+                return False
+            marker = b""
         try:
             version = json.loads(marker)["format_version"]
         except (ValueError, KeyError, TypeError):
             raise DamagedFile(
-                f"{self.url}/{MARKER} is damaged; `manualqa index --repair` writes it again"
+                f"{self.url}/{MARKER} is missing or damaged; `manualqa index --repair` writes it again"
             ) from None
         if version != FORMAT_VERSION:
             raise ManualQAError(
@@ -54,11 +56,11 @@ class Store:
         return True
 
     def has_damaged_marker(self) -> bool:
-        """True also if it is gone from a folder that holds snapshots."""
         try:
-            return not self.exists() and bool(self.snapshot_files())
+            self.exists()
         except DamagedFile:
             return True
+        return False
 
     def write_marker(self) -> None:
         self.folder.write(MARKER, json.dumps({"format_version": FORMAT_VERSION}).encode())

@@ -10,7 +10,7 @@ import jsonschema
 import yaml
 from typer.main import get_command
 
-from manualqa.cli.app import app
+from manualqa.cli.app import COMMANDS, build_app
 
 ROOT = Path(__file__).parents[2]
 CLUSTER = yaml.safe_load((ROOT / "ray_cluster.yaml").read_text())
@@ -36,7 +36,7 @@ def test_the_cluster_opens_no_port_to_the_world():
 
 def test_the_kuberay_job_is_a_valid_command_on_the_tested_ray():
     program, name, *arguments = shlex.split(JOB["entrypoint"])
-    context = get_command(app).commands[name].make_context(name, arguments)
+    context = get_command(build_app(list(COMMANDS))).commands[name].make_context(name, arguments)
     assert (program, context.params["address"]) == ("manualqa", "auto")
     cluster = JOB["rayClusterSpec"]
     assert f"ray=={cluster['rayVersion']}\n" in (ROOT / "constraints.txt").read_text()

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 
+import manualqa
 from manualqa.answering.profile import load_profile
 from manualqa.pipelines.faq import faq
 from manualqa.question_writing.english import parser as english
@@ -20,6 +21,7 @@ from manualqa.schemas.questions import Columns
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.store.store import Store
 from manualqa.workers.engine.executor import Executor
+from manualqa.workers.faq import ProposeQuestions
 
 
 def lines(path):
@@ -89,13 +91,50 @@ def test_a_second_run_and_a_smaller_limit_start_no_work(written, copy, example_s
 
 
 def test_only_what_is_missing_is_done_again(written, copy, example_store):
-    faq(example_store, copy, manual="kitchen|ovelune_p2")
     lost = next((copy / "images").iterdir())
     lost.unlink()
     summary = faq(example_store, copy)
-    assert (summary["computed"], summary["reused"]) == (1, 2)
+    assert (summary["computed"], summary["reused"]) == (0, 3)
     assert lost.exists()
     assert (copy / "questions.jsonl").read_bytes() == (written[0] / "questions.jsonl").read_bytes()
+
+
+def test_one_manuals_faq_leaves_the_others_entries(written, copy, example_store):
+    def others(out, name):
+        return [row for row in lines(out / name) if not row["id"].startswith("ovelune_p2")]
+
+    assert faq(example_store, copy, manual="ovelune_p2", per_manual=2)["published"] == 2
+    for name in ("answers.jsonl", "questions.jsonl"):
+        assert others(copy, name) == others(written[0], name) != []
+    answers = lines(copy / "answers.jsonl")
+    assert all((copy / region["image"]).exists() for answer in answers for region in answer["regions"])
+    with (copy / "faq.csv").open(encoding="utf-8-sig", newline="") as table:
+        assert [row["id"] for row in csv.DictReader(table)] == [answer["id"] for answer in answers]
+    assert faq(example_store, copy)["computed"] == 0
+    assert (copy / "answers.jsonl").read_bytes() == (written[0] / "answers.jsonl").read_bytes()
+
+
+def test_a_failing_manual_keeps_its_entries_marked_stale(written, copy, example_store, monkeypatch):
+    def task(manual):
+        return ProposeQuestions(None if manual.name == "ovelune_p2" else manual)
+
+    monkeypatch.setattr("manualqa.pipelines.faq.entries.ProposeQuestions", task)
+    summary = faq(example_store, copy, without=["merging"])
+    assert [failure["manual"] for failure in summary["failures"]] == ["ovelune_p2"]
+    before = [a for a in lines(written[0] / "answers.jsonl") if a["id"].startswith("ovelune_p2")]
+    failed = {"stale": True, "error": summary["failures"][0]["error"]}
+    assert [a for a in lines(copy / "answers.jsonl") if a["stale"]] == [a | failed for a in before]
+
+
+def test_a_removed_manuals_entries_go_once_that_is_allowed(copy, store_copy):
+    manualqa.gc(store_copy, purge="ovelune_p2")
+    with pytest.raises(ManualQAError, match="--allow-removal"):
+        faq(store_copy, copy, manual="kitchen")
+    faq(store_copy, copy, manual="kitchen", allow_removal=True)
+    assert {row["manual"] for row in lines(copy / "questions.jsonl")} == {
+        "kitchen/quellmar_dw45",
+        "tarnwick_rm300",
+    }
 
 
 def test_without_the_check_everything_is_published_unflagged(example_store, tmp_path):

@@ -33,6 +33,18 @@ def test_answer_files_agree_and_keep_the_input_order(evaluated):
     assert FILTER_QUESTION in (out / "report.html").read_text(encoding="utf-8")
 
 
+def test_the_examples_get_the_right_page_and_facts_and_no_answer_where_there_is_none(evaluated):
+    pairs = list(zip(records(GOLD), records(evaluated[0] / "answers.jsonl"), strict=True))
+    answerable = [(gold, answer) for gold, answer in pairs if gold["pages"]]
+    # A guess finds the first page of about one question in six.
+    assert sum(answer["pages"][0]["page"] in gold["pages"] for gold, answer in answerable) >= 24
+    assert (
+        sum(all(fact in (answer["text"] or "") for fact in gold["facts"]) for gold, answer in answerable)
+        >= 22
+    )
+    assert sum(answer["status"] == "no_answer" for gold, answer in pairs if not gold["pages"]) >= 3
+
+
 def test_ask_gives_the_batch_answer(evaluated, example_store, tmp_path):
     [batch] = [a for a in records(evaluated[0] / "answers.jsonl") if a["question"] == FILTER_QUESTION]
     asked = manualqa.ask(FILTER_QUESTION, example_store, manual=DISHWASHER, out=tmp_path)
@@ -56,7 +68,6 @@ def test_search_finds_the_page_in_a_manual_a_folder_and_the_corpus(example_store
 
 def test_evaluate_scores_a_given_file_against_a_baseline(evaluated, example_store, tmp_path):
     out, result = evaluated
-    assert result["metrics"]["page_recall@5"] >= 80
     assert json.loads((out / "metrics.json").read_text())["metrics"] == result["metrics"]
     worse = tmp_path / "worse.jsonl"
     worse.write_text("".join(json.dumps(a | {"pages": []}) + "\n" for a in records(out / "answers.jsonl")))

@@ -90,10 +90,10 @@ def test_actors_that_died_idle_fail_no_manual(nightly):
 
 
 def break_answering(monkeypatch, fails):
-    """The worker raises for each batch whose questions `fails` accepts."""
+    """The worker raises for each batch whose questions, with their scopes, `fails` accepts."""
 
     def task(profile, settings, requests, *rest):
-        broken = fails([request.question for request in requests.values()])
+        broken = fails({request.question: request.scope for request in requests.values()})
         return AnswerQuestions(profile, settings, dict.fromkeys(requests) if broken else requests, *rest)
 
     monkeypatch.setattr("manualqa.pipelines.answer.AnswerQuestions", task)
@@ -109,6 +109,29 @@ def test_one_failing_question_fails_alone_and_is_tried_again(nightly, monkeypatc
     assert "question q0" in caplog.text
     assert "poison" not in caplog.text
     assert (nightly.run()["computed"], records(nightly.out / "answers.jsonl")[0]["error"]) == (1, None)
+
+
+def test_a_question_that_fails_keeps_its_last_good_answer_marked_stale(nightly, monkeypatch):
+    before = records(nightly.out / "answers.jsonl")
+    write_manual(nightly.manuals / "kettle.pdf", 75, 10)
+    with monkeypatch.context() as patches:
+        break_answering(patches, lambda questions: "kettle" in questions.get(ASKED[0], ()))
+        for _ in range(2):
+            summary = nightly.run()
+            kept, revised, *_ = records(nightly.out / "answers.jsonl")
+            assert kept == before[0] | {"stale": True, "error": summary["failures"][0]["error"]}
+            assert (summary["error"], "10 minutes" in revised["text"]) == (0, True)
+            assert (nightly.out / kept["regions"][0]["image"]).exists()
+    assert nightly.run()["failures"] == []
+    assert "75 minutes" in records(nightly.out / "answers.jsonl")[0]["text"]
+
+
+def test_a_failing_row_does_not_get_the_answer_of_another_manual(nightly, monkeypatch):
+    write_manual(nightly.manuals / "iron.pdf", 5)
+    write_questions(nightly.questions, [(ASKED[0], "iron"), (ASKED[1], "kettle")])
+    break_answering(monkeypatch, lambda questions: ASKED[0] in questions)
+    nightly.run()
+    assert [answer["status"] for answer in records(nightly.out / "answers.jsonl")] == ["error", "answered"]
 
 
 @pytest.mark.parametrize("good_batches", [0, 1])

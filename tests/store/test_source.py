@@ -47,6 +47,8 @@ def scopes_of(names):
         ("tv/", ("tv/a", "tv/old/b")),
         (" TV\\A.pdf | fan ", ("fan", "tv/a")),
         ("this|that", ("this|that",)),
+        ("fan|This|That.pdf|tv", ("fan", "this|that", "tv")),
+        ("\u200bfan\u00a0", ("fan",)),
     ],
 )
 def test_a_cell_means_manuals(cell, meant):

@@ -51,6 +51,14 @@ def test_a_commit_on_an_old_base_is_refused_even_after_gc(store):
     assert list(store.snapshot_files()) == [3]
 
 
+def test_a_server_that_ignores_conditional_writes_is_refused(store, monkeypatch):
+    before = names(store)
+    monkeypatch.setattr(store.folder, "create", store.folder.write)
+    with pytest.raises(ManualQAError, match="ignores conditional writes"):
+        commit(store)
+    assert names(store) == before
+
+
 def test_an_unknown_format_is_refused(store):
     store.folder.write(MARKER, b'{"format_version": 99}')
     with pytest.raises(ManualQAError, match="has store format 99"):

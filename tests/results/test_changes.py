@@ -1,6 +1,7 @@
 import pytest
 
-from manualqa.results.changes import changes, remember
+from manualqa.results.changes import changes_of
+from manualqa.results.comparison import Comparison
 from manualqa.results.journal import scratch_database
 
 
@@ -17,8 +18,11 @@ from manualqa.results.journal import scratch_database
 )
 def test_answers_pair_by_id_then_by_wording(old, new, expected):
     """Each row is an id, a question, and a text or "-" for none."""
+    usual = {"status": "answered", "error": None, "pages": [], "regions": []}
     with scratch_database() as database:
-        for table, rows in (("old", old), ("new", new)):
-            answers = ({"id": i, "question": q, "text": t.strip("-") or None} for i, q, t in rows.split())
-            remember(database, table, answers)
-        assert [(change["id"], change["change"]) for change in changes(database)] == expected
+        comparison = Comparison(database)
+        for table, rows in (("published", old), ("new", new)):
+            fields = ({"id": i, "question": q, "text": t.strip("-") or None} for i, q, t in rows.split())
+            comparison.load(table, (usual | one for one in fields))
+        changes = changes_of(comparison.differences("published"), quotable_manuals=())
+        assert [(change["id"], change["change"]) for change in changes] == expected
