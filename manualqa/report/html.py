@@ -61,7 +61,11 @@ def _rows(
             row |= _change_fields(change)
         yield row
     for change in unshown.values():
-        yield {"id": change["id"], "question": "", "status": "removed"} | _change_fields(change)
+        yield {
+            "id": change["id"],
+            "question": change["question"] or "",
+            "status": "removed",
+        } | _change_fields(change)
 
 
 def _change_fields(change: Change) -> Row:
