@@ -48,6 +48,7 @@ def _finding(
         "confidence": min((part.confidence for part in confident), default=highest),
         "pages": retrieved.pages,
         "regions": list(regions.values()) if text else [],
+        "quoted": [line for reading in readings for line in reading.quoted] if text else [],
     }
 
 

@@ -11,6 +11,7 @@ from manualqa.answering.retrieved import RetrievedPart
 from manualqa.models.roles import Decoder
 from manualqa.retrieval.manual_index import ManualIndexes
 from manualqa.retrieval.results import region_hit
+from manualqa.schemas.answers import QuotedLine
 from manualqa.schemas.models import UraConfig
 
 
@@ -43,7 +44,8 @@ class DecodingReader:
             chosen = _selected(numbers, decoded.logits) if has_selector else best.scores_by_region()
             regions = self.indexes[best.manual].regions
             shown = [region_hit(best.manual, regions[number], score) for number, score in chosen.items()]
-            readings.append(Reading(decoded.text, "decoder", shown))
+            lines = [QuotedLine(manual=best.manual, region=n, text=regions[n].text) for n in sorted(chosen)]
+            readings.append(Reading(decoded.text, "decoder", shown, lines))
         return readings
 
 

@@ -1,10 +1,12 @@
 """The text of a selection."""
 
 import re
+from collections.abc import Sequence
 
 from manualqa.answering.blocks import UNQUOTED
 from manualqa.answering.selection import Selection
 from manualqa.retrieval.manual_index import ManualIndex
+from manualqa.schemas.answers import QuotedLine
 from manualqa.schemas.regions import Region, Role
 from manualqa.text.languages import ENGLISH
 from manualqa.text.scripts import count_words
@@ -20,16 +22,22 @@ OMISSION = "[…]"
 _QUALIFIER = re.compile(rf"\b{ENGLISH.cue('reading.qualifier')}\b|(?-i:\b[A-Z]+-?\d{{2,}})", re.IGNORECASE)
 
 
-def quote(selection: Selection, index: ManualIndex, question: str) -> str:
+def quote(selection: Selection, index: ManualIndex, question: str) -> list[QuotedLine]:
     regions = [index.regions[number] for number in selection.quoted]
-    lines = []
+    lines: list[tuple[int | None, str]] = []
     for previous, number, region in zip([None, *selection.quoted], selection.quoted, regions, strict=False):
         skipped = (index.regions[n] for n in range(number if previous is None else previous + 1, number))
         if region.role != Role.ROW and any(other.role not in UNQUOTED for other in skipped):
-            lines.append(OMISSION)
-        lines.append(_excerpt(region, index, question))
+            lines.append((None, OMISSION))
+        lines.append((number, _excerpt(region, index, question)))
     qualifiers = [heading for heading in regions[0].headings[-2:] if _QUALIFIER.search(heading)]
-    return "\n".join([heading for heading in qualifiers[-1:] if heading not in lines] + lines)
+    if qualifiers and all(text != qualifiers[-1] for _, text in lines):
+        lines.insert(0, (None, qualifiers[-1]))
+    return [{"manual": index.name, "region": number, "text": text} for number, text in lines]
+
+
+def text_of(lines: Sequence[QuotedLine]) -> str:
+    return "\n".join(line["text"] for line in lines)
 
 
 def _excerpt(region: Region, index: ManualIndex, question: str) -> str:

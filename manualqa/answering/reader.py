@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
 from manualqa.answering.highlights import highlights
-from manualqa.answering.quotation import quote
+from manualqa.answering.quotation import quote, text_of
 from manualqa.answering.retrieved import RetrievedPart
 from manualqa.answering.selection import select
 from manualqa.retrieval.manual_index import ManualIndexes
-from manualqa.schemas.answers import RegionHit
+from manualqa.schemas.answers import QuotedLine, RegionHit
 
 
 class Reading(NamedTuple):
@@ -17,6 +17,7 @@ class Reading(NamedTuple):
     # The `text_source` of the answer.
     source: str
     regions: list[RegionHit]
+    quoted: list[QuotedLine]
 
 
 class Reader(Protocol):
@@ -41,6 +42,7 @@ class QuotingReader:
             quoted.update((index.name, number) for number in new)
             if new:
                 selection = replace(selection, quoted=new)
-                text = quote(selection, index, part.question)
-                readings.append(Reading(text, "quotation", highlights(selection, index, part.question)))
+                lines = quote(selection, index, part.question)
+                shown = highlights(selection, index, part.question)
+                readings.append(Reading(text_of(lines), "quotation", shown, lines))
         return readings

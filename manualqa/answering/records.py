@@ -11,6 +11,7 @@ _NOTHING: Finding = {
     "confidence": 0.0,
     "pages": [],
     "regions": [],
+    "quoted": [],
 }
 
 
@@ -18,10 +19,16 @@ def answer_record(
     question: Question, finding: Finding | None, snapshot: Snapshot, error: str | None = None
 ) -> Answer:
     """With both a finding and an error, the finding is the last good one."""
+    found = finding or _NOTHING
     return {
         "id": question.id,
         "question": question.text,
-        **(finding or _NOTHING),
+        "status": found["status"],
+        "text": found["text"],
+        "text_source": found["text_source"],
+        "confidence": found["confidence"],
+        "pages": found["pages"],
+        "regions": found["regions"],
         "stale": _is_stale(finding, snapshot, error),
         "error": error,
         "extra": question.extra,

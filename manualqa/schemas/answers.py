@@ -22,6 +22,16 @@ class RegionHit(TypedDict):
     image: str | None
 
 
+class QuotedLine(TypedDict):
+    """One line of a quotation."""
+
+    manual: str
+    # The region's number in its manual; None for a line that is no region, such as the mark of an omission.
+    region: int | None
+    # The region's text, or an excerpt of it.
+    text: str
+
+
 class Answer(TypedDict):
     id: str
     question: str
@@ -58,3 +68,5 @@ class Finding(TypedDict):
     confidence: float
     pages: list[PageHit]
     regions: list[RegionHit]
+    # What `text` quotes, or was written from. The drawing stage makes the Markdown of it.
+    quoted: list[QuotedLine]

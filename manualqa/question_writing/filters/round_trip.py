@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from manualqa.answering.confidence import confidence
 from manualqa.answering.highlights import highlights
 from manualqa.answering.profile import Profile
-from manualqa.answering.quotation import quote
+from manualqa.answering.quotation import quote, text_of
 from manualqa.answering.selection import Selection
 from manualqa.question_writing.english.lexicon import word_set
 from manualqa.retrieval.hits import Ranking
@@ -48,6 +48,7 @@ def _entry(
 ) -> Entry:
     selection = Selection(draft.sources[0], draft.sources, draft.usefulness)
     regions = highlights(selection, index, ranking.query.text)
+    lines = quote(selection, index, ranking.query.text)
     pages = list(dict.fromkeys(region["page"] for region in regions))[:PAGES_REPORTED]
     return {
         "question": draft.question,
@@ -57,10 +58,11 @@ def _entry(
         "round_trip": returns_to_source(draft, ranking, index) if check else None,
         "finding": {
             "status": "answered",
-            "text": quote(selection, index, ranking.query.text),
+            "text": text_of(lines),
             "text_source": "quotation",
             "confidence": round(confidence(ranking, calibration), 3),
             "pages": [{"manual": index.name, "page": page, "score": draft.usefulness} for page in pages],
             "regions": regions,
+            "quoted": lines,
         },
     }
