@@ -12,15 +12,19 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache, partial
 from pathlib import Path
 from unittest import mock
 
 import onnxruntime
 
-from manualqa.layout.crops import PageRenderer
+from manualqa.layout.crops import PageRenderer, encode_png
 from manualqa.layout.manual import assemble
 from manualqa.layout.page import read_page
 from manualqa.layout.pdf import open_pdf, read_outline
+from manualqa.printing.cutouts import cut_out, pixel_hash
+from manualqa.printing.framing import crop_of
+from manualqa.printing.manual import Manual
 from manualqa.text.detection import question_language
 
 SAMPLE_STEP = 20
@@ -57,14 +61,16 @@ def measure(path: Path, clock: Clock) -> None:
         clock.add("ocr" if drafts[-1].used_ocr else "text", started)
     with clock.timing("text", count=0):
         regions = assemble(drafts, read_outline(document))
+    manual = Manual(dict(enumerate(regions)))
     for number in range(SAMPLE_STEP // 2, document.page_count + 1, SAMPLE_STEP):
-        boxes = [region.bbox for region in regions if region.page == number]
-        with clock.timing("crops", len(boxes)):
-            renderer = PageRenderer(document, number)
-            for box in boxes:
-                renderer.crop(box)
+        crops = [crop_of(manual, [n]) for n, region in enumerate(regions) if region.page == number]
+        with clock.timing("crops", len(crops)):
+            renderer_of = cache(partial(PageRenderer, document))
+            for crop in crops:
+                pixel_hash(crop, renderer_of)
+                encode_png(cut_out(crop, renderer_of))
         with clock.timing("page images"):
-            renderer.page_image()
+            renderer_of(number).page_image()
         with clock.timing("model"):
             document[number - 1].get_layout()
     document.close()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from manualqa.answering.blocks import UNQUOTED
 from manualqa.answering.selection import Selection
 from manualqa.retrieval.manual_index import ManualIndex
-from manualqa.schemas.answers import QuotedLine
+from manualqa.schemas.answers import OMISSION, QuotedLine
 from manualqa.schemas.regions import Region, Role
 from manualqa.text.languages import ENGLISH
 from manualqa.text.scripts import count_words
@@ -15,8 +15,6 @@ from manualqa.text.words import sentences, terms
 # A longer paragraph is cut down to the sentences around its best one.
 LONG_PARAGRAPH_WORDS = 90
 EXCERPT_WORDS = 60
-# Stands for text left out, so that what is quoted does not read as consecutive or complete.
-OMISSION = "[…]"
 
 # "(Model X200)", "Pro models only", "if fitted": a heading like this limits what stands under it.
 _QUALIFIER = re.compile(rf"\b{ENGLISH.cue('reading.qualifier')}\b|(?-i:\b[A-Z]+-?\d{{2,}})", re.IGNORECASE)

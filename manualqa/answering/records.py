@@ -1,10 +1,10 @@
 """Joining a finding to the row that asked for it."""
 
-from manualqa.schemas.answers import Answer, Finding, SearchResult
+from manualqa.schemas.answers import Answer, Finding, PrintedFinding, SearchResult
 from manualqa.schemas.questions import Question
 from manualqa.schemas.snapshots import Snapshot
 
-_NOTHING: Finding = {
+_NOTHING: PrintedFinding = {
     "status": "error",
     "text": None,
     "text_source": None,
@@ -12,11 +12,13 @@ _NOTHING: Finding = {
     "pages": [],
     "regions": [],
     "quoted": [],
+    "markdown": None,
+    "evidence": None,
 }
 
 
 def answer_record(
-    question: Question, finding: Finding | None, snapshot: Snapshot, error: str | None = None
+    question: Question, finding: PrintedFinding | None, snapshot: Snapshot, error: str | None = None
 ) -> Answer:
     """With both a finding and an error, the finding is the last good one."""
     found = finding or _NOTHING
@@ -26,6 +28,8 @@ def answer_record(
         "status": found["status"],
         "text": found["text"],
         "text_source": found["text_source"],
+        "markdown": found["markdown"],
+        "evidence": found["evidence"],
         "confidence": found["confidence"],
         "pages": found["pages"],
         "regions": found["regions"],
@@ -49,7 +53,7 @@ def search_record(
     }
 
 
-def cited_manuals(finding: Finding) -> list[str]:
+def cited_manuals(finding: Finding | Answer) -> list[str]:
     hits = finding["regions"] + finding["pages"][:1]
     return sorted({hit["manual"] for hit in hits})
 

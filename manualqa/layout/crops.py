@@ -2,6 +2,8 @@
 
 import io
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 import pymupdf
@@ -9,16 +11,17 @@ from numpy.typing import NDArray
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-from manualqa.layout.limits import MAX_CROP_PIXELS
+from manualqa.layout.geometry import grown
 from manualqa.layout.pdf import display_list_of, opened_page
 from manualqa.schemas.regions import Box
 from manualqa.schemas.report import PICTURE_MARK
 
-CROP_PIXELS_PER_POINT = 2.0
-CROP_MARGIN_POINTS = 3.0
-ROUNDING_ROOM = 0.99  # a picture is rounded out to whole pixels
+# In pixels. Round coordinates must not fall on a pixel's edge, where the least error changes the picture.
+GRID_OFFSET = 0.0371
 PAGE_IMAGE_PIXELS = 700
 JPEG_QUALITY = 70
+
+PixelBox = tuple[int, int, int, int]
 
 
 class PageRenderer:
@@ -29,25 +32,30 @@ class PageRenderer:
             self._display_list = display_list_of(page)
         self.size: tuple[float, float] = (self._display_list.rect.width, self._display_list.rect.height)
 
-    def crop(self, bbox: Box) -> bytes:
+    def surroundings(self, box: Box, scale: float, margin: float) -> tuple[Image.Image, PixelBox]:
+        """The box with a margin, and where the box is in that picture.
+
+        The grid of pixels starts at the box's corner, so the box looks the same anywhere on a page.
+        """
         width, height = self.size
         # Clamping each edge keeps a pixel to draw, even for a box that is empty or off the page.
-        x0 = min(max(bbox[0] - CROP_MARGIN_POINTS, 0), width - 1)
-        y0 = min(max(bbox[1] - CROP_MARGIN_POINTS, 0), height - 1)
-        x1 = max(min(bbox[2] + CROP_MARGIN_POINTS, width), x0 + 1)
-        y1 = max(min(bbox[3] + CROP_MARGIN_POINTS, height), y0 + 1)
-        scale = min(
-            CROP_PIXELS_PER_POINT, ROUNDING_ROOM * math.sqrt(MAX_CROP_PIXELS / ((x1 - x0) * (y1 - y0)))
-        )
-        return encode_png(self.render(scale, (x0, y0, x1, y1)))
+        least = 2 / scale
+        x0, y0 = max(min(box[0], width - least), 0), max(min(box[1], height - least), 0)
+        x1, y1 = max(min(box[2], width), x0 + least), max(min(box[3], height), y0 + least)
+        matrix = pymupdf.Matrix(scale, 0, 0, scale, GRID_OFFSET - x0 * scale, GRID_OFFSET - y0 * scale)
+        clip = grown((x0, y0, x1, y1), margin + least)
+        picture = self._display_list.get_pixmap(matrix=matrix, alpha=False, clip=clip)
+        right = min(math.ceil((x1 - x0) * scale + GRID_OFFSET) - picture.x, picture.width)
+        bottom = min(math.ceil((y1 - y0) * scale + GRID_OFFSET) - picture.y, picture.height)
+        return as_image(picture), (-picture.x, -picture.y, right, bottom)
 
     def page_image(self) -> bytes:
-        picture = self.render(PAGE_IMAGE_PIXELS / max(self.size))
+        picture = grey_if_colourless(as_image(self.render(PAGE_IMAGE_PIXELS / max(self.size))))
         return _encoded(picture, "JPEG", quality=JPEG_QUALITY, comment=PICTURE_MARK)
 
     def square(self, side: int) -> NDArray[np.uint8]:
         """The page stretched to [side, side, RGB]."""
-        picture = _as_image(self.render(2 * side / max(self.size)))
+        picture = as_image(self.render(2 * side / max(self.size)))
         return np.asarray(picture.resize((side, side), Image.Resampling.BILINEAR))
 
     def shares(self, bbox: Box) -> Box:
@@ -60,20 +68,35 @@ class PageRenderer:
         return picture
 
 
-def encode_png(picture: pymupdf.Pixmap) -> bytes:
+@contextmanager
+def unsmoothed() -> Iterator[None]:
+    """Switches off the anti-aliasing of lines and shapes, which MuPDF sets for the whole process."""
+    usual = pymupdf.mupdf.fz_graphics_aa_level()
+    pymupdf.mupdf.fz_set_graphics_aa_level(0)
+    try:
+        yield
+    finally:
+        pymupdf.mupdf.fz_set_graphics_aa_level(usual)
+
+
+def encode_png(picture: Image.Image) -> bytes:
     mark = PngInfo()
     mark.add_text("Comment", PICTURE_MARK)
     return _encoded(picture, "PNG", compress_level=1, pnginfo=mark)
 
 
-def _as_image(picture: pymupdf.Pixmap) -> Image.Image:
+def as_image(picture: pymupdf.Pixmap) -> Image.Image:
     return Image.frombytes("RGB", (picture.width, picture.height), picture.samples_mv)
 
 
-def _encoded(picture: pymupdf.Pixmap, kind: str, **options: object) -> bytes:
-    """Pillow's encoders are several times as fast as MuPDF's, and faster still on one grey channel."""
-    image = _as_image(picture)
-    red, green, blue = image.split()
+def grey_if_colourless(picture: Image.Image) -> Image.Image:
+    """One grey channel is several times as fast to encode."""
+    red, green, blue = picture.split()
+    return red if red == green == blue else picture
+
+
+def _encoded(picture: Image.Image, kind: str, **options: object) -> bytes:
+    """Pillow's encoders are several times as fast as MuPDF's."""
     file = io.BytesIO()
-    (red if red == green == blue else image).save(file, kind, **options)
+    picture.save(file, kind, **options)
     return file.getvalue()

@@ -39,6 +39,8 @@ class Paragraph:
     panel: Box | None
     # A running header that was kept, on the first page that has it, as its chapter's title.
     opens_chapter: bool = False
+    # Where each `[icon]` of the text is printed.
+    icons: tuple[Box, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +57,9 @@ class Cell(NamedTuple):
     columns: range
     # Repeated from the row above, which it also spans.
     carried: bool = False
+    icons: tuple[Box, ...] = ()
+    # Set when the manual is assembled, since a row may inherit cells from an earlier page.
+    page: int = 0
 
 
 class RegionFeatures(NamedTuple):

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from manualqa.schemas.regions import Box
 
+# A crop's pixels start at its box's corner. They stay the same when it moves only if the box is this exact.
+BOX_DECIMALS = 5
+
 
 @dataclass(frozen=True, slots=True)
 class Frame:
@@ -42,4 +45,4 @@ def _turned(box: Box, size: tuple[float, float], anticlockwise_turns: int) -> Bo
 
 
 def _clamped(value: float, limit: float) -> float:
-    return min(max(0.0, round(value, 2)), limit)
+    return min(max(0.0, round(value, BOX_DECIMALS)), limit)

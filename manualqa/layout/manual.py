@@ -14,6 +14,7 @@ from manualqa.layout.structure.furniture import without_furniture
 from manualqa.layout.structure.headings.detection import assign_headings, body_style
 from manualqa.layout.structure.hyphens import resolve_hyphens
 from manualqa.layout.structure.roles import extend_notes, opening_role
+from manualqa.layout.structure.row_cells import viewed_cells, viewed_icons
 from manualqa.layout.structure.table_rows import Heads, table_entries
 from manualqa.layout.structure.units import assign_units
 from manualqa.schemas.regions import Label, Region, Role
@@ -95,6 +96,8 @@ def _regions(entries: list[Entry], pages: list[PageDraft]) -> list[Region]:
             unit=units.setdefault(entry.unit, len(units)),
             figures=tuple(sorted(set(entry.figures))),
             language=languages[number],
+            icons=viewed_icons(entry, frames),
+            cells=viewed_cells(entry, frames),
         )
         for number, entry in enumerate(entries)
     ]

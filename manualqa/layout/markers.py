@@ -32,6 +32,7 @@ _OPENING = re.compile(
     r"|[(（]?(?P<number>\d{1,2})(?:\s?[.)](?:\s|$|(?=[^\W\d_]{2}))|[）、．](?!\d))"
     r"|\(?(?P<letter>[a-z]|[A-H])[.)](?:\s|$)"
 )
+_AFTER_NUMBER = re.compile(r"^(?:[.:：)]| [-–—:] )(?!\d)")
 _WARNING_WORDS = cue_in_any_language("layout.warning")
 _NOTE_WORDS = cue_in_any_language("layout.note")
 # The word stands alone, or is set off by punctuation: "Note the serial number" is no note.
@@ -69,6 +70,23 @@ def opening_marker(text: str) -> Marker | None:
         case "circled":
             return Marker(Kind.CIRCLED, int(unicodedata.numeric(token, 0)) or _alphabet_position(token))
     return Marker(Kind.NUMBER, int(token))
+
+
+def split_marker(text: str) -> tuple[Marker | None, str]:
+    """The opening marker, and the text after it."""
+    match = _OPENING.match(text)
+    if not match:
+        return None, text
+    rest = text[match.end() :]
+    if match["step"] or match["circled"]:
+        rest = _AFTER_NUMBER.sub("", rest)
+    return opening_marker(text), rest.strip()
+
+
+def split_alert(text: str) -> tuple[str, str]:
+    """The label that opens a note or a warning, if any, and the text after it."""
+    end = match.end() if (match := _ALERT.match(text)) else 0
+    return text[:end].strip(), text[end:].strip()
 
 
 def opening_alert(text: str) -> Alert | None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pymupdf
 
-from manualqa.layout.crops import PageRenderer, encode_png
+from manualqa.layout.crops import PageRenderer, as_image, encode_png
 from manualqa.schemas.regions import Label, Region
 
 OVERLAY_PIXELS = 1400
@@ -41,4 +41,4 @@ def draw_regions(document: pymupdf.Document, number: int, regions: Sequence[Regi
             shape.finish(color=None, fill=colour, fill_opacity=0.8)
             shape.insert_text((left + 2, top + TAG_PIXELS - 2), tag, fontsize=TAG_PIXELS, color=(1, 1, 1))
         shape.commit()
-        return encode_png(sheet.get_pixmap(alpha=False))
+        return encode_png(as_image(sheet.get_pixmap(alpha=False)))

@@ -1,17 +1,19 @@
 """`manualqa ask`: one answer, in this process."""
 
+from contextlib import closing
+from functools import cache
 from typing import Annotated
 
 from manualqa.answering.findings import read, retrieve
 from manualqa.answering.profile import load_profile
-from manualqa.answering.records import answer_record, cited_manuals
+from manualqa.answering.records import answer_record
 from manualqa.answering.rewriting import writer_of
 from manualqa.answering.settings import AnswerSettings
 from manualqa.infra.cache import asked_crops_folder
-from manualqa.infra.folder import Location
+from manualqa.infra.folder import Folder, Location
 from manualqa.infra.storage import open_folder
 from manualqa.questions.reading import question_error
-from manualqa.results.pictures import draw_pictures
+from manualqa.results.pictures import Pictures
 from manualqa.retrieval.corpus import StoredCorpus
 from manualqa.retrieval.query import Request
 from manualqa.retrieval.routing.scope import Scopes
@@ -35,7 +37,7 @@ def ask(
     settings: AnswerSettings,
     runtime: RuntimeOptions,
 ) -> Answer:
-    """Answer one question without Ray. Each region's `image` is a full path, in `out` or the cache."""
+    """Answer one question without Ray. Pictures are given by full paths, in `out` or the cache."""
     question = question.strip()
     if error := question_error(question):
         raise ManualQAError(error)
@@ -46,10 +48,9 @@ def ask(
     threshold, writer = settings.threshold(source.model), writer_of(settings.writer, runtime)
     [finding] = read(profile.reader, [question], retrieve(profile, [request]), threshold, writer)
 
-    for name in cited_manuals(finding):
-        pictures = open_folder(asked_crops_folder(source.snapshot.segments[name].pdf) if out is None else out)
-        regions = [region for region in finding["regions"] if region["manual"] == name]
-        draw_pictures(regions, source.store, source.snapshot, pictures, with_pages=False)
-        for region in regions:
-            region["image"] = f"{pictures.url}/{region['image']}"
-    return answer_record(Question("1", question, manual, {}), finding, source.snapshot)
+    def folder_for(pdf: str) -> Folder:
+        return open_folder(asked_crops_folder(pdf) if out is None else out)
+
+    with closing(Pictures(source.store, source.snapshot, cache(folder_for), full_paths=True)) as pictures:
+        printed = pictures.print(finding)
+    return answer_record(Question("1", question, manual, {}), printed, source.snapshot)

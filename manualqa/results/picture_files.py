@@ -5,6 +5,7 @@ from collections.abc import Collection
 from typing import Any
 
 from manualqa.infra.folder import Folder
+from manualqa.printing.escaping import image_paths
 from manualqa.schemas.report import PICTURE_MARK
 
 _PICTURE_NAME = re.compile(r"images/[0-9a-f]{32}\.png|pages/[0-9a-f]{32}\.jpg")
@@ -20,7 +21,9 @@ def pictures_of(journal_record: Any) -> list[str]:
     if "page_images" not in journal_record:
         return []
     crops = [region["image"] for region in journal_record["regions"]]
-    return crops + [path for _, _, path, *_ in journal_record["page_images"]]
+    # Records from release 0.2.0 have no Markdown.
+    icons = image_paths(journal_record.get("markdown") or "")
+    return crops + icons + [path for _, _, path, *_ in journal_record["page_images"]]
 
 
 def delete_pictures(folder: Folder, unneeded: Collection[str], journaled: Collection[str]) -> None:

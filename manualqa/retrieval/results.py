@@ -20,6 +20,7 @@ def region_hit(manual: str, region: Region, score: float) -> RegionHit:
         "text": region.text,
         "score": round(score, 4),
         "image": None,
+        "alt": None,
     }
 
 

@@ -8,7 +8,7 @@ from manualqa.answering.records import cited_manuals
 from manualqa.results.journal import Journal
 from manualqa.results.published import Published
 from manualqa.retrieval.routing.scope import Scope
-from manualqa.schemas.answers import Answer, Finding
+from manualqa.schemas.answers import Answer, PrintedFinding
 from manualqa.schemas.fingerprints import fingerprint
 from manualqa.schemas.questions import Question
 
@@ -60,18 +60,24 @@ def _journal_again(records: Sequence[Answer], journal: Journal) -> list[str]:
         return []
     # A published record does not name the pictures of its pages.
     page_images = {
-        found["regions"][0]["image"]: found["page_images"]
+        _first_crop(found): found["page_images"]
         for _, found in journal.items()
         if "page_images" in found and found["regions"]
     }
     findings: list[dict[str, Any]] = []
     for record in records:
         finding: dict[str, Any] = {
-            name: value for name, value in record.items() if name in Finding.__annotations__
+            name: value for name, value in record.items() if name in PrintedFinding.__annotations__
         }
-        if record["regions"] and (first_crop := record["regions"][0]["image"]):
-            finding["page_images"] = page_images.get(first_crop, [])
+        if record["regions"] and record["regions"][0]["image"]:
+            finding["page_images"] = page_images.get(_first_crop(finding), [])
         findings.append(finding)
     keys = [fingerprint("published", finding) for finding in findings]
     journal.add(dict(zip(keys, findings, strict=True)))
     return keys
+
+
+def _first_crop(finding: dict[str, Any]) -> tuple[str, int, str]:
+    """With its place, because crops from different pages share a name if they look the same."""
+    region = finding["regions"][0]
+    return region["manual"], region["page"], region["image"]

@@ -3,6 +3,8 @@
 from typing import Literal, TypedDict
 
 Status = Literal["answered", "no_answer", "error"]
+# Stands for text left out, so that what is quoted does not read as consecutive or complete.
+OMISSION = "[…]"
 
 
 class PageHit(TypedDict):
@@ -20,6 +22,8 @@ class RegionHit(TypedDict):
     score: float
     # Relative to the output folder; None in search results, which draw nothing.
     image: str | None
+    # Words that stand in for the image.
+    alt: str | None
 
 
 class QuotedLine(TypedDict):
@@ -39,6 +43,10 @@ class Answer(TypedDict):
     text: str | None
     # "quotation"; "rewrite" when a writer's text passed the evidence check; "decoder" from a T5 preset.
     text_source: str | None
+    # The answer as it should be printed, with its icons and figures.
+    markdown: str | None
+    # A hash of the quoted text and of the pixels of its icons and figures.
+    evidence: str | None
     confidence: float
     pages: list[PageHit]
     regions: list[RegionHit]
@@ -70,3 +78,10 @@ class Finding(TypedDict):
     regions: list[RegionHit]
     # What `text` quotes, or was written from. The drawing stage makes the Markdown of it.
     quoted: list[QuotedLine]
+
+
+class PrintedFinding(Finding):
+    """A finding whose pictures have been drawn."""
+
+    markdown: str | None
+    evidence: str | None

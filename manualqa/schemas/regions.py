@@ -36,6 +36,27 @@ class Role(StrEnum):
     CONTENTS = "contents"  # part of a table of contents or an index; never retrieved
 
 
+class Area(NamedTuple):
+    page: int
+    box: Box
+
+
+# In place of a column's number: the cell names a group of rows, such as "Battery" in a table of data.
+GROUP_COLUMN = -1
+
+
+class Cell(NamedTuple):
+    """What a row says in one column. A cell that spans several columns is repeated for each."""
+
+    column: int
+    header: str
+    text: str
+    # Where each `[icon]` of the header, and then of the text, is printed.
+    icons: tuple[Area, ...] = ()
+    # It spans this row and the one above.
+    carried: bool = False
+
+
 class RegionFeatures(NamedTuple):
     """What a model with layout or vision sees of a region."""
 
@@ -64,3 +85,6 @@ class Region:
     language: str = ""
     # Set only for a model that uses it.
     look: RegionFeatures | None = None
+    # Where each `[icon]` of the text is printed. A row's are in its cells. Older stores have neither.
+    icons: tuple[Area, ...] = ()
+    cells: tuple[Cell, ...] = ()

@@ -4,6 +4,18 @@ import pyarrow as pa
 
 _BOX = pa.list_(pa.float64())
 _STRINGS = pa.list_(pa.string())
+_AREAS = pa.list_(pa.struct({"page": pa.int32(), "box": _BOX}))
+_CELLS = pa.list_(
+    pa.struct(
+        {
+            "column": pa.int32(),
+            "header": pa.string(),
+            "text": pa.string(),
+            "icons": _AREAS,
+            "carried": pa.bool_(),
+        }
+    )
+)
 
 SNAPSHOT = pa.schema(
     {
@@ -39,6 +51,8 @@ REGIONS = pa.schema(
         "unit": pa.int32(),
         "figures": pa.list_(pa.int32()),
         "language": pa.string(),
+        "icons": _AREAS,
+        "cells": _CELLS,
     }
 )
 
@@ -71,6 +85,7 @@ _REGION_HITS = pa.list_(
             "text": pa.string(),
             "score": pa.float64(),
             "image": pa.string(),
+            "alt": pa.string(),
         }
     )
 )
@@ -83,6 +98,8 @@ ANSWERS = pa.schema(
         "status": pa.string(),
         "text": pa.string(),
         "text_source": pa.string(),
+        "markdown": pa.string(),
+        "evidence": pa.string(),
         "confidence": pa.float64(),
         "pages": _PAGES,
         "regions": _REGION_HITS,

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from manualqa.schemas import tables
 from manualqa.schemas.errors import DamagedFile
 from manualqa.schemas.recipe import Recipe
-from manualqa.schemas.regions import Label, Region, RegionFeatures, Role
+from manualqa.schemas.regions import Area, Cell, Label, Region, RegionFeatures, Role
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.schemas.snapshots import Segment
 from manualqa.store.parquet import from_parquet, metadata_of, to_parquet
@@ -130,4 +130,11 @@ def _region(row: dict[str, Any]) -> Region:
         row[key] = tuple(row[key])
     if look := row.get("look"):
         row["look"] = RegionFeatures(tuple(look["box"]), look["appearance"])
+    # Stores of earlier releases lack these two columns.
+    row["icons"] = _areas(row.get("icons", ()))
+    row["cells"] = tuple(Cell(**cell | {"icons": _areas(cell["icons"])}) for cell in row.get("cells", ()))
     return Region(**row)
+
+
+def _areas(rows: Sequence[Mapping[str, Any]]) -> tuple[Area, ...]:
+    return tuple(Area(row["page"], tuple(row["box"])) for row in rows)

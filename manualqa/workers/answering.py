@@ -1,6 +1,7 @@
 """Tasks that answer or search a batch of questions. Each request comes under its key in the journal."""
 
 from collections.abc import Mapping
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -63,7 +64,7 @@ class AnswerQuestions(ModelTask[Findings]):
 
 @dataclass(frozen=True)
 class DrawFindings(Task[Journaled]):
-    """Draw the crops, then record the batch as finished."""
+    """Draw the crops and write the Markdown, then record the batch as finished."""
 
     stage = "draw"
     snapshot: SnapshotAddress
@@ -71,18 +72,20 @@ class DrawFindings(Task[Journaled]):
     findings: Remote[Findings]
 
     def run(self) -> Journaled:
-        from manualqa.results.pictures import draw_pictures
+        from manualqa.results.pictures import Pictures, first_place
 
         findings, retrieved, runtime = self.findings.get()
         out = folder_at(self.out_url)
-        regions = [region for finding in findings.values() for region in finding["regions"]]
-        with confined(MAX_PAGE_SECONDS + len(regions)):
-            images = draw_pictures(regions, self.snapshot.store, self.snapshot.load(), out)
         records: dict[str, Any] = {}
-        for key, finding in findings.items():
-            pages = dict.fromkeys((region["manual"], region["page"]) for region in finding["regions"])
-            page_images = [(*page, *images[page]) for page in pages]
-            records[key] = {**finding, "page_images": page_images, "retrieved": retrieved.get(key)}
+        with (
+            confined(MAX_PAGE_SECONDS + sum(len(finding["regions"]) for finding in findings.values())),
+            closing(Pictures(self.snapshot.store, self.snapshot.load(), lambda _: out)) as pictures,
+        ):
+            for key in sorted(findings, key=lambda key: first_place(findings[key])):
+                printed = pictures.print(findings[key])
+                pages = dict.fromkeys((region["manual"], region["page"]) for region in printed["regions"])
+                page_images = [(*page, *pictures.page_image(*page)) for page in pages]
+                records[key] = {**printed, "page_images": page_images, "retrieved": retrieved.get(key)}
         return Journaled(write_part(out, records), runtime)
 
 

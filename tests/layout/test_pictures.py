@@ -4,13 +4,17 @@ import numpy as np
 import pymupdf
 import pytest
 
-from manualqa.layout.crops import CROP_MARGIN_POINTS, CROP_PIXELS_PER_POINT, PageRenderer
-from manualqa.layout.limits import MAX_CROP_PIXELS
+from manualqa.layout.crops import PageRenderer
 from manualqa.layout.overlay import COLOURS, draw_regions
-from manualqa.schemas.regions import Label
+from manualqa.printing.cutouts import BORDER_POINTS, TEXT_PIXELS_PER_POINT, Crop, Kind, cut_out
+from manualqa.schemas.regions import Area, Label
 from tests.layout.sheets import RED, SENTENCE, pixels_of, regions_of
 
 BLUE = (0, 0, 1)
+
+
+def crop_of(renderer, box):
+    return np.asarray(cut_out(Crop(Kind.ROWS, (Area(1, box),)), lambda _: renderer).convert("RGB"))
 
 
 def coloured(pixels, colour):
@@ -27,32 +31,24 @@ def test_a_regions_crop_holds_all_of_it_and_nothing_else(document, sheet, rotati
     sheet.page.set_rotation(rotation)
     text, figure = regions_of(document)
     renderer = PageRenderer(document, 1)
-    page = pixels_of(sheet.page.get_pixmap(matrix=pymupdf.Matrix(1, 1) * CROP_PIXELS_PER_POINT).tobytes())
+    page = pixels_of(sheet.page.get_pixmap(matrix=pymupdf.Matrix(1, 1) * TEXT_PIXELS_PER_POINT).tobytes())
     assert text.text == SENTENCE
     assert renderer.size == tuple(sheet.page.rect)[2:]
     for region, colour, other in ((text, BLUE, RED), (figure, RED, BLUE)):
-        crop = pixels_of(renderer.crop(region.bbox))
+        crop = crop_of(renderer, region.bbox)
         assert coloured(crop, colour).sum() == pytest.approx(coloured(page, colour).sum(), rel=0.02)
         assert not coloured(crop, other).any()
         rows, columns = np.nonzero(coloured(page, colour))
-        inked = np.array([columns.min(), rows.min(), columns.max(), rows.max()]) / CROP_PIXELS_PER_POINT
+        inked = np.array([columns.min(), rows.min(), columns.max(), rows.max()]) / TEXT_PIXELS_PER_POINT
         assert region.bbox == pytest.approx(tuple(inked), abs=3)
 
 
-def test_a_crop_has_a_margin_and_no_annotations(document, sheet):
+def test_a_crop_has_a_border_and_no_annotations(document, sheet):
     page = sheet.page
     page.add_rect_annot((100, 100, 200, 150))
-    crop = pixels_of(PageRenderer(document, 1).crop((100, 100, 200, 150)))
-    assert crop.shape[1] == (100 + 2 * CROP_MARGIN_POINTS) * CROP_PIXELS_PER_POINT
+    crop = crop_of(PageRenderer(document, 1), (100, 100, 200, 150))
+    assert crop.shape[1] == pytest.approx((100 + 2 * BORDER_POINTS) * TEXT_PIXELS_PER_POINT, abs=5)
     assert (crop == 255).all()
-
-
-def test_a_poster_is_cropped_within_the_pixel_limit_and_an_odd_box_still_gives_a_picture(document):
-    document.new_page(width=14000, height=14000)
-    renderer = PageRenderer(document, 1)
-    height, width, _ = pixels_of(renderer.crop((0, 0, 14000, 14000))).shape
-    assert MAX_CROP_PIXELS / 2 < height * width <= MAX_CROP_PIXELS
-    assert pixels_of(renderer.crop((20000, -50, 20000, -50))).size
 
 
 def test_the_page_image_is_a_small_jpeg(document, sheet):

@@ -31,9 +31,8 @@ def place_icons(lines: list[Line], drawings: list[Drawing]) -> tuple[list[Line],
 def icon_word(box: Box, beside: Line, text: str = ICON) -> Word:
     """It takes the height of the type, so that a tall icon does not disturb the paragraph's leading."""
     size, baseline = beside.style.size, beside.baseline
-    return Word(
-        (box[0], baseline - ASCENT_EMS * size, box[2], baseline + DESCENT_EMS * size), text, beside.style
-    )
+    type_box = box[0], baseline - ASCENT_EMS * size, box[2], baseline + DESCENT_EMS * size
+    return Word(type_box, text, beside.style, drawn=box)
 
 
 def _place(box: Box, lines: list[Line]) -> bool:

@@ -9,7 +9,7 @@ from manualqa.layout.segment.joining import level_with
 from manualqa.layout.segment.line_breaks import OpenParagraph, Seam
 from manualqa.layout.segment.tables.edges import Edge
 from manualqa.layout.sentences import has_letters, join_lines, runs_on
-from manualqa.layout.source.lines import Line
+from manualqa.layout.source.lines import Line, icon_boxes
 from manualqa.schemas.regions import Box
 
 MIN_LEADING_EMS = 0.5
@@ -89,4 +89,4 @@ def _paragraph(group: OpenParagraph, panels: list[Box]) -> Paragraph:
     style = min((line.style for line in group.lines), key=lambda style: style.weight)
     panel = min((panel for panel in panels if contains(panel, box, style.size / 2)), key=area, default=None)
     text = join_lines([line.text for line in group.lines])
-    return Paragraph(box, text, style, len(group.lines), group.marker, panel)
+    return Paragraph(box, text, style, len(group.lines), group.marker, panel, icons=icon_boxes(group.lines))

@@ -1,6 +1,7 @@
 """Words, and the runs of them that share a baseline with no wide gap."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from manualqa.layout.drafts import ICON, Style
@@ -24,6 +25,8 @@ class Word(NamedTuple):
     text: str
     style: Style
     spaced: bool = True  # false where only the style changes, in the middle of a word
+    # For an icon that is a drawing, its own box, which may be taller than the type.
+    drawn: Box | None = None
 
 
 class Line:
@@ -35,7 +38,7 @@ class Line:
         self.order = order
         # Quarter turns clockwise from left-to-right, or None for a slant.
         self.turns = turns
-        boxes, texts, styles, spaces = zip(*words, strict=True)
+        boxes, texts, styles, spaces, _ = zip(*words, strict=True)
         self.box = union(boxes) if len(boxes) > 1 else boxes[0]
         self.text = (
             " ".join(texts)
@@ -54,6 +57,12 @@ class Line:
     def joined(self, right: "Line", spaced: bool = True) -> "Line":
         words = [*self.words, right.words[0]._replace(spaced=spaced), *right.words[1:]]
         return Line(words, max(self, right, key=lambda line: len(line.text)).order)
+
+
+def icon_boxes(lines: Iterable[Line]) -> tuple[Box, ...]:
+    """Where each `[icon]` of the lines is printed. None are given if one shares its word with other text."""
+    words = [word for line in lines if ICON in line.text for word in line.words if ICON in word.text]
+    return tuple(word.drawn or word.box for word in words) if all(w.text == ICON for w in words) else ()
 
 
 def _letters(word: Word) -> int:

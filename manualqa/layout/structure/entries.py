@@ -1,10 +1,11 @@
 """A region while the manual is being assembled."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from manualqa.layout.drafts import Block, Figure, Paragraph, Table
 from manualqa.layout.markers import Marker
-from manualqa.schemas.regions import Box, Role
+from manualqa.schemas.regions import Area, Box, Cell, Role
 
 
 @dataclass(slots=True, eq=False)
@@ -18,6 +19,14 @@ class Entry:
     section: int = 0
     unit: int = 0
     figures: list[int] = field(default_factory=list)
+    # These two are set for what comes from a table. Their boxes are in the reading frames too.
+    cells: tuple[Cell, ...] = ()
+    icons: tuple[Area, ...] = ()
+
+    def edit(self, change: Callable[[str], str]) -> None:
+        """Changes its text, and its cells in the same way."""
+        self.text = change(self.text)
+        self.cells = tuple(c._replace(header=change(c.header), text=change(c.text)) for c in self.cells)
 
     @property
     def paragraph(self) -> Paragraph | None:

@@ -1,6 +1,7 @@
 """Decides which line-end hyphens belong to their words, from how the manual spells them elsewhere."""
 
 import re
+from functools import partial
 
 from manualqa.layout.drafts import BREAK_HYPHEN
 from manualqa.layout.structure.entries import Entry
@@ -34,4 +35,4 @@ def resolve_hyphens(entries: list[Entry]) -> None:
         return match[1] + ("-" if is_compound else "")
 
     for entry in broken:
-        entry.text = _BROKEN.sub(mend, entry.text)
+        entry.edit(partial(_BROKEN.sub, mend))

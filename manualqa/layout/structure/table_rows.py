@@ -7,6 +7,7 @@ from manualqa.layout.drafts import ICON, Cell, Row, Table, colours_differ
 from manualqa.layout.geometry import union, width
 from manualqa.layout.sentences import comparable, ends_sentence, has_letters
 from manualqa.layout.structure.entries import Entry
+from manualqa.layout.structure.row_cells import icons_of, on_page, row_cells
 from manualqa.schemas.regions import Box, Role
 from manualqa.text.languages import cue_in_any_language
 from manualqa.text.scripts import count_words
@@ -29,18 +30,20 @@ class Heads:
     names: list[str]
     group: str = ""
     last_cells: tuple[Cell, ...] = field(default=())
+    # The cells that the names were made of.
+    header: tuple[Cell, ...] = ()
 
 
 def table_entries(table: Table, page: int, previous: Heads | None) -> tuple[list[Entry], Heads, bool]:
     """The rows, their heads, and whether this continues `previous`, the table right before it."""
-    title, rows = _split_title(list(table.rows))
+    title, rows = _split_title([on_page(row, page) for row in table.rows])
     may_continue = previous is not None and _same_shape(previous.table, table)
     count = _header_rows(rows, table.columns, guess=not may_continue)
     names = _column_names(rows[:count], table.columns)
     continues = may_continue and previous is not None and (not count or _same_names(names, previous.names))
-    heads = Heads(table, names)
+    heads = Heads(table, names, header=tuple(cell for row in rows[:count] for cell in row.cells))
     if continues and previous:
-        heads = Heads(table, previous.names, previous.group, previous.last_cells)
+        heads = Heads(table, previous.names, previous.group, previous.last_cells, previous.header)
     entries = []
     if count:
         header = [*title, *rows[:count]]
@@ -59,9 +62,11 @@ def table_entries(table: Table, page: int, previous: Heads | None) -> tuple[list
         cells = _with_blank_key_filled(row.cells, heads.last_cells)
         box = union([*pending, row.box])
         if _is_step(cells, heads):
-            entries.append(Entry(page, box, " ".join(cell.text for cell in cells), Role.STEP, table))
+            text = " ".join(cell.text for cell in cells)
+            entries.append(Entry(page, box, text, Role.STEP, table, icons=icons_of(cells)))
         else:
-            entries.append(Entry(page, box, _row_text(cells, heads), Role.ROW, table))
+            by_column = row_cells(cells, heads.names, heads.header, heads.group)
+            entries.append(Entry(page, box, _row_text(cells, heads), Role.ROW, table, cells=by_column))
         heads.last_cells, pending = cells, []
     return entries, heads, continues
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from manualqa.layout.drafts import Cell, Row
 from manualqa.layout.geometry import centre_x, centre_y, holds_centre
-from manualqa.layout.segment.tables.cells import cell_text, look_of
+from manualqa.layout.segment.tables.cells import cell_of, look_of
 from manualqa.layout.segment.tables.edges import Edge
 from manualqa.layout.source.lines import Line
 from manualqa.layout.source.marks import Mark
@@ -40,17 +40,17 @@ def grid_rows(
     for line in lines:
         slot = index_between(ys, centre_y(line.box)), index_between(xs, centre_x(line.box))
         members.setdefault(owners[slot], []).append(line)
-    texts = {owner: cell_text(cell) for owner, cell in members.items()}
+    filled = {owner: cell_of(cell, range(0)) for owner, cell in members.items()}
     rows: list[Row] = []
     for row, (top, bottom) in enumerate(pairwise(ys)):
         cells, own, start = [], [], 0
         for owner, slots in groupby(owners[row, column] for column in range(len(xs) - 1)):
             columns = range(start, start := start + len(list(slots)))
-            if owner in texts:
-                cells.append(Cell(texts[owner], columns, carried=owner[0] < row))
+            if owner in filled:
+                cells.append(filled[owner]._replace(columns=columns, carried=owner[0] < row))
                 own += [members[owner]] if owner[0] == row else []
         if rows and cells and _adds_only_a_remark(cells, rows[-1]):
-            rows[-1] = _extended(rows[-1], bottom, [cell.text for cell in cells if not cell.carried])
+            rows[-1] = _extended(rows[-1], bottom, [cell for cell in cells if not cell.carried])
         elif own:
             shading = next((f.colour for f in reversed(fills) if holds_centre(f.box, own[-1][0].box)), None)
             rows.append(Row((xs[0], top, xs[-1], bottom), tuple(cells), look_of(own, shading)))
@@ -63,8 +63,10 @@ def _adds_only_a_remark(cells: list[Cell], above: Row) -> bool:
     return is_same_case and all(cell.carried for cell in cells[:-1])
 
 
-def _extended(row: Row, bottom: float, remarks: list[str]) -> Row:
-    last = row.cells[-1]._replace(text=" ".join([row.cells[-1].text, *remarks]))
+def _extended(row: Row, bottom: float, remarks: list[Cell]) -> Row:
+    parts = [row.cells[-1], *remarks]
+    icons = tuple(icon for part in parts for icon in part.icons)
+    last = parts[0]._replace(text=" ".join(part.text for part in parts), icons=icons)
     return replace(row, box=(*row.box[:3], bottom), cells=(*row.cells[:-1], last))
 
 

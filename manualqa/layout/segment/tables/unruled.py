@@ -7,11 +7,11 @@ row by row, and a page column by column.
 from collections.abc import Callable, Iterable
 from itertools import pairwise
 
-from manualqa.layout.drafts import Cell, Row, Table
+from manualqa.layout.drafts import Row, Table
 from manualqa.layout.geometry import centre_x, centre_y, distance, gap_x, gap_y, gutters, union
 from manualqa.layout.markers import opening_marker
 from manualqa.layout.segment.joining import level_with, printed_rows
-from manualqa.layout.segment.tables.cells import cell_text, look_of
+from manualqa.layout.segment.tables.cells import cell_of, cell_text, look_of
 from manualqa.layout.sentences import ends_sentence, has_letters, runs_on
 from manualqa.layout.source.lines import Line
 from manualqa.schemas.regions import Box
@@ -167,7 +167,7 @@ def _table(rows: list[_Row]) -> Table:
     for row in rows:
         places = [sum(centre_x(cell[0].box) > start for start in starts) for cell in row]
         places = places if len(set(places)) == len(row) < widest else list(range(len(row)))
-        cells = tuple(Cell(cell_text(cell), range(at, at + 1)) for cell, at in zip(row, places, strict=True))
+        cells = tuple(cell_of(cell, range(at, at + 1)) for cell, at in zip(row, places, strict=True))
         _, top, _, bottom = _box(row)
         built.append(Row((box[0], top, box[2], bottom), cells, look_of(row, None)))
     return Table(box, tuple(built), widest)

@@ -1,0 +1,3 @@
+from tests.layout.conftest import document, sheet
+
+__all__ = ["document", "sheet"]
