@@ -33,6 +33,7 @@ def answer_record(
         "confidence": found["confidence"],
         "pages": found["pages"],
         "regions": found["regions"],
+        "product": _product(finding, snapshot),
         "stale": _is_stale(finding, snapshot, error),
         "error": error,
         "extra": question.extra,
@@ -56,6 +57,13 @@ def search_record(
 def cited_manuals(finding: Finding | Answer) -> list[str]:
     hits = finding["regions"] + finding["pages"][:1]
     return sorted({hit["manual"] for hit in hits})
+
+
+def _product(finding: Finding | None, snapshot: Snapshot) -> str | None:
+    if finding is None or finding["status"] != "answered":
+        return None
+    quoted = finding["regions"][0]["manual"] if finding["regions"] else finding["pages"][0]["manual"]
+    return snapshot.catalog[quoted].product
 
 
 def _is_stale(finding: Finding | None, snapshot: Snapshot, error: str | None) -> bool:

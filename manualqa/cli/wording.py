@@ -46,7 +46,11 @@ def inspect(inspection: Inspection, arguments: Arguments) -> Iterator[str]:
     if "page" in arguments:
         yield f"Drew {_out(arguments)}"
         return
-    yield from (*_table(inspection["snapshots"]), "", *_table(inspection["manuals"]), "")
+    if "out" in arguments:
+        yield f"Wrote {_out(arguments)}. Correct it, and give it to `manualqa index --catalog`."
+        return
+    for rows in (inspection["snapshots"], inspection["manuals"], inspection["catalog"]):
+        yield from (*_table(rows), "")
     yield f"The store holds {inspection['store_bytes'] / 1e6:,.1f} MB."
 
 
@@ -129,6 +133,13 @@ def _indexed(summary: IndexSummary) -> Iterator[str]:
     )
     if summary["skipped"]:
         yield f"Skipped, as they are not .pdf files: {_names(summary['skipped'])}"
+    if summary["revisions"]:
+        yield (
+            f"Revisions of one manual: {_names([' and '.join(names) for names in summary['revisions']])}. "
+            "Where they differ, there is no answer. Remove the older, or give --catalog with `supersedes`."
+        )
+    if summary["only_in_catalog"]:
+        yield f"In the catalogue, but not among the manuals: {_names(summary['only_in_catalog'])}"
     if summary["empty_pages"]:
         yield f"Pages with no text: {_names([f'{name} ({n})' for name, n in summary['empty_pages'].items()])}"
 

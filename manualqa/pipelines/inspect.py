@@ -1,15 +1,18 @@
-"""`manualqa inspect`: what a store holds, or one page with its regions drawn."""
+"""`manualqa inspect`: what a store holds, its catalogue as a table, or one page with its regions drawn."""
 
+import csv
+import io
 from typing import Annotated
 
 from manualqa.infra.folder import Location
 from manualqa.infra.storage import open_parent
+from manualqa.question_writing.exports import as_text
 from manualqa.retrieval.routing.scope import Scopes
 from manualqa.runs.arguments import ManualNames, SnapshotNumber, StoreFolder
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.options import Option, command
 from manualqa.schemas.snapshots import Manual, Snapshot
-from manualqa.schemas.summaries import Inspection, ManualSizes, SnapshotSizes
+from manualqa.schemas.summaries import CatalogLine, Inspection, ManualSizes, SnapshotSizes
 from manualqa.store.segments import read_regions
 from manualqa.store.store import Store
 
@@ -21,22 +24,62 @@ def inspect(
     snapshot: SnapshotNumber = None,
     manual: ManualNames = "",
     page: Annotated[int | None, Option("The page to draw, counted from 1.")] = None,
-    out: Annotated[Location | None, Option("Where to draw it.", "PNG")] = None,
+    out: Annotated[
+        Location | None, Option("A .png for the page, or a .csv for the catalogue.", "FILE")
+    ] = None,
 ) -> Inspection:
-    """List the snapshots, and the manuals of one. With `manual`, `page` and `out`, also draw that page."""
+    """List the snapshots, and the manuals and catalogue of one.
+
+    With `manual`, `page` and `out`, also draw that page. With `out` alone, write the catalogue as CSV.
+    """
     opened = Store.existing(store)
     pinned = opened.snapshot(snapshot)
-    names = Scopes(pinned).resolve(manual) if manual else ()
-    if page is not None or out is not None:
+    # A file's own name shows that file, even if another supersedes it.
+    names = (manual,) if manual in pinned.segments else Scopes(pinned).resolve(manual) if manual else ()
+    catalog = [_catalog_line(pinned, name) for name in names or pinned.manuals]
+    if page is None and str(out).lower().endswith(".csv") and out is not None:
+        _write_catalog(catalog, out)
+    elif page is not None or out is not None:
         if len(names) != 1 or page is None or out is None:
-            raise ManualQAError("to draw a page, give --manual with one manual's name, --page and --out")
+            raise ManualQAError(
+                "to draw a page, give --manual with one manual's name, --page and --out; "
+                "to write the catalogue, give --out with a .csv file"
+            )
         _draw(opened, pinned, names[0], page, out)
     return {
         "snapshot": pinned.number,
         "store_bytes": sum(file.size for file in opened.folder.walk()),
         "snapshots": [_snapshot_sizes(opened.snapshot(number)) for number in opened.snapshot_files()],
         "manuals": [_manual_sizes(pinned.manuals[name]) for name in names or pinned.manuals],
+        "catalog": catalog,
     }
+
+
+def _catalog_line(snapshot: Snapshot, name: str) -> CatalogLine:
+    entry, segment = snapshot.catalog[name], snapshot.manuals[name].segment
+    return {
+        "manual": name,
+        "product": "|".join(entry.declared.product) or entry.title,
+        "sku": "|".join(entry.declared.sku),
+        "aliases": "|".join(entry.declared.aliases),
+        "supersedes": "|".join(entry.declared.supersedes),
+        "product_id": entry.product_id,
+        "models": "|".join(entry.models),
+        "language": "|".join(segment.languages if segment else ()),
+    }
+
+
+def _write_catalog(lines: list[CatalogLine], out: Location) -> None:
+    text = io.StringIO()
+    table = csv.writer(text, quoting=csv.QUOTE_ALL)
+    table.writerow(CatalogLine.__annotations__)
+    table.writerows([as_text(str(cell)) for cell in line.values()] for line in lines)
+    folder, name = open_parent(out)
+    try:
+        # Without the byte order mark, Excel reads the file in a legacy encoding.
+        folder.create(name, text.getvalue().encode("utf-8-sig"))
+    except FileExistsError:
+        raise ManualQAError(f"{out} exists, and may hold corrections; name another file") from None
 
 
 def _draw(store: Store, snapshot: Snapshot, manual: str, page: int, out: Location) -> None:

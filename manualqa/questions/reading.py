@@ -12,7 +12,7 @@ from manualqa.questions.text_files import read_delimited, read_lines
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.questions import Columns, Gold, Question
 
-__all__ = ["errors_naming", "question_error", "read_gold", "read_questions"]
+__all__ = ["errors_naming", "question_error", "read_gold", "read_questions", "read_table"]
 
 
 def _read_parquet(data: bytes, columns: Columns) -> Table:
@@ -38,12 +38,12 @@ _READERS: dict[str, Callable[[bytes, Columns], Table]] = {
 def read_questions(name: str, data: bytes, columns: Columns) -> list[Question]:
     """One record for every row that is not wholly empty. The suffix of `name` gives the format."""
     with errors_naming(name):
-        return questions_in([_table(name, data, columns)], columns)
+        return questions_in([read_table(name, data, columns)], columns)
 
 
 def read_gold(name: str, data: bytes, columns: Columns) -> list[Gold]:
     with errors_naming(name):
-        return gold_in([_table(name, data, columns)], columns)
+        return gold_in([read_table(name, data, columns)], columns)
 
 
 @contextmanager
@@ -54,7 +54,7 @@ def errors_naming(name: str) -> Iterator[None]:
         raise ManualQAError(f"Cannot read {name}: {error}") from None
 
 
-def _table(name: str, data: bytes, columns: Columns) -> Table:
+def read_table(name: str, data: bytes, columns: Columns) -> Table:
     reader = _READERS.get(PurePosixPath(name).suffix.lower())
     if reader is None:
         raise ManualQAError(f"its suffix is none of {', '.join(filter(None, _READERS))}.")

@@ -25,10 +25,11 @@ class Published:
 
     def good_records(self) -> Iterator[Answer]:
         """Those that may be published again."""
+        superseded = self._snapshot.segments.keys() - self._snapshot.answering.keys()
+        current = self.quotable_manuals - superseded
         for record in self.records():
-            if (record["stale"] or not record["error"]) and self.quotable_manuals.issuperset(
-                cited_manuals(record)
-            ):
+            is_good = record["stale"] or not record["error"]
+            if is_good and current.issuperset(cited_manuals(record)):
                 yield record
 
     @cached_property

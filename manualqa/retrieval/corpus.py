@@ -6,8 +6,8 @@ from typing import Protocol
 
 import pyarrow as pa
 
+from manualqa.catalog.covers import cover_text
 from manualqa.retrieval.encoding import EncodedPassages
-from manualqa.retrieval.routing.products import cover_text
 from manualqa.schemas import tables
 from manualqa.schemas.regions import Region
 from manualqa.schemas.snapshots import Segment

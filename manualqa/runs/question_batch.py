@@ -38,7 +38,7 @@ class QuestionBatch:
     ) -> None:
         self._run, self._settings = run, {**settings, **asdict(run.executor.requested)}
         snapshot = run.source.snapshot
-        scopes, segments = Scopes(snapshot), snapshot.segments
+        scopes, segments = Scopes(snapshot), snapshot.answering
         retriever = fingerprint(
             run.source.model.to_json(), asdict(run.executor.requested), answering_fingerprint()
         )

@@ -50,6 +50,8 @@ class Answer(TypedDict):
     confidence: float
     pages: list[PageHit]
     regions: list[RegionHit]
+    # Of the manual that is quoted.
+    product: str | None
     # True when a cited manual failed at the last indexing, so its last good version was read. Also true
     # when this question failed, for the cause in `error`, and its last good answer was kept.
     stale: bool

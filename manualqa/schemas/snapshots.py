@@ -1,9 +1,10 @@
 """What a store holds at one moment."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
+from manualqa.schemas.catalog import CatalogEntry
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.recipe import Recipe
 
@@ -23,12 +24,15 @@ class Segment:
     cover: str
     regions_file: str
     vector_files: tuple[str, ...]
+    # ISO 639-1, the commonest first. Empty if there is too little prose, or release 0.2.0 made the segment.
+    languages: tuple[str, ...] = ()
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
         typed: dict[str, Any] = {
             "recipe": Recipe.from_name(fields["recipe"]),
             "vector_files": tuple(fields["vector_files"]),
+            "languages": tuple(fields.get("languages", ())),
         }
         return cls(**fields | typed)
 
@@ -55,8 +59,18 @@ class Snapshot:
     model: UraConfig
     recipe: Recipe
     manuals: dict[str, Manual]
+    # An entry for each manual.
+    catalog: dict[str, CatalogEntry] = field(default_factory=dict)
+    # A fingerprint of the rules that read the catalogue's titles and models from the covers.
+    guessed_by: str = ""
 
     @cached_property
     def segments(self) -> dict[str, Segment]:
-        """The manuals that can be asked about."""
+        """The manuals that have been read."""
         return {name: manual.segment for name, manual in self.manuals.items() if manual.segment}
+
+    @cached_property
+    def answering(self) -> dict[str, Segment]:
+        """Those of them that no other supersedes."""
+        superseded = {name for entry in self.catalog.values() for name in entry.declared.supersedes}
+        return {name: segment for name, segment in self.segments.items() if name not in superseded}

@@ -37,6 +37,11 @@ class IndexSummary(Summary):
     # Those of `failed` whose last good version is still in use.
     stale: list[str]
     skipped: list[str]
+    superseded: list[str]
+    # Groups of manuals that look like revisions of one document, of which none supersedes the others.
+    revisions: list[list[str]]
+    # Manuals that the table of `--catalog` names, and the source lacks.
+    only_in_catalog: list[str]
     empty_pages: dict[str, int]
 
 
@@ -89,8 +94,23 @@ class ManualSizes(TypedDict):
     error: str | None
 
 
+class CatalogLine(TypedDict):
+    """A row of the table that `--catalog` takes. Several values are joined by "|"."""
+
+    manual: str
+    product: str
+    sku: str
+    aliases: str
+    supersedes: str
+    product_id: str
+    # These two are read from the manual. `--catalog` ignores them.
+    models: str
+    language: str
+
+
 class Inspection(TypedDict):
     snapshot: int
     store_bytes: int
     snapshots: list[SnapshotSizes]
     manuals: list[ManualSizes]
+    catalog: list[CatalogLine]

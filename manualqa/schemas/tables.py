@@ -17,26 +17,32 @@ _CELLS = pa.list_(
     )
 )
 
+_SEGMENT = {
+    "pdf": pa.string(),
+    "recipe": pa.string(),
+    "pages": pa.int32(),
+    "empty_pages": pa.int32(),
+    "tokens": pa.int64(),
+    "embedding_bytes": pa.int64(),
+    "cover": pa.string(),
+    "regions_file": pa.string(),
+    "vector_files": _STRINGS,
+}
+_MANUAL = {"name": pa.string(), "version": pa.string(), "error": pa.string()}
+_CATALOG_ROW = dict.fromkeys(("product", "sku", "aliases", "supersedes"), _STRINGS)
+_CATALOG_ENTRY = {
+    "product_id": pa.string(),
+    "title": pa.string(),
+    "models": _STRINGS,
+    "declared": pa.struct(_CATALOG_ROW | {"product_id": pa.string()}),
+    "since": pa.int32(),
+}
+
 SNAPSHOT = pa.schema(
-    {
-        "name": pa.string(),
-        "version": pa.string(),
-        "error": pa.string(),
-        "segment": pa.struct(
-            {
-                "pdf": pa.string(),
-                "recipe": pa.string(),
-                "pages": pa.int32(),
-                "empty_pages": pa.int32(),
-                "tokens": pa.int64(),
-                "embedding_bytes": pa.int64(),
-                "cover": pa.string(),
-                "regions_file": pa.string(),
-                "vector_files": _STRINGS,
-            }
-        ),
-    }
+    _MANUAL | {"segment": pa.struct(_SEGMENT | {"languages": _STRINGS}), "catalog": pa.struct(_CATALOG_ENTRY)}
 )
+# As releases up to 0.2.0 wrote it.
+OLD_SNAPSHOT = pa.schema(_MANUAL | {"segment": pa.struct(_SEGMENT)})
 
 REGIONS = pa.schema(
     {
@@ -103,6 +109,7 @@ ANSWERS = pa.schema(
         "confidence": pa.float64(),
         "pages": _PAGES,
         "regions": _REGION_HITS,
+        "product": pa.string(),
         "stale": pa.bool_(),
         "error": pa.string(),
         "extra": _EXTRA,

@@ -28,7 +28,7 @@ def to_parquet(rows: Sequence[Mapping[str, Any]], schema: pa.Schema, **metadata:
 
 
 def from_parquet(name: str, data: bytes, schema: pa.Schema, columns: list[str] | None = None) -> pa.Table:
-    """`schema` has every column that such a file may have."""
+    """`schema` has every column that such a file of a release up to 0.2.0 may have."""
     head, label, tail = data.rpartition(_CHECKSUM_LABEL)
     try:
         if label and _CHECKSUM_KEY.encode() in head[-32:] and not tail.startswith(_checksum(head, tail)):

@@ -7,9 +7,13 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Self
 
+import pyarrow as pa
+
+from manualqa.catalog.building import build_catalog, catalog_of_old_snapshot, guess_fingerprint
 from manualqa.infra.folder import FileInfo, Folder, Location
 from manualqa.infra.storage import open_folder
 from manualqa.schemas import tables
+from manualqa.schemas.catalog import CatalogEntry
 from manualqa.schemas.errors import DamagedFile, ManualQAError
 from manualqa.schemas.models import Trained, UraConfig
 from manualqa.schemas.recipe import Recipe
@@ -19,6 +23,7 @@ from manualqa.store.parquet import from_parquet, metadata_of, to_parquet
 FORMAT_VERSION = 1
 MARKER = "manualqa-store.json"
 
+_ROWS_AT_ONCE = 4096
 _SNAPSHOT_NAME = re.compile(r"snapshots/(\d{8})\.parquet")
 
 
@@ -110,7 +115,7 @@ class Store:
             raise ManualQAError(f"{self.url} has no snapshot yet; run `manualqa index` to its end")
         name = _snapshot_name(number)
         try:
-            table = from_parquet(f"{self.url}/{name}", self.folder.read(name), tables.SNAPSHOT)
+            table = from_parquet(f"{self.url}/{name}", self.folder.read(name), tables.OLD_SNAPSHOT)
         except FileNotFoundError:
             raise ManualQAError(
                 f"{self.url} has no snapshot {number}; `manualqa inspect` lists them"
@@ -118,25 +123,32 @@ class Store:
         except DamagedFile as error:
             raise DamagedFile(f"{error}; delete it to go on from the snapshot before") from None
         header = metadata_of(table)
-        manuals = {
-            row["name"]: Manual(**row | {"segment": row["segment"] and Segment.from_json(row["segment"])})
-            for row in table.to_pylist()
-        }
+        manuals, catalog = _deserialise(table)
         model = self.with_own_weights(UraConfig.from_json(header["model"]))
-        return Snapshot(number, header["created"], model, Recipe.from_name(header["recipe"]), manuals)
+        recipe = Recipe.from_name(header["recipe"])
+        return Snapshot(
+            number, header["created"], model, recipe, manuals, catalog, header.get("guessed_by", "")
+        )
 
     def with_own_weights(self, model: UraConfig) -> UraConfig:
         """The same model, to be loaded from this store's copy of its weights."""
         return model.with_weights_at(f"{self.url}/{weights_file(model.trained)}") if model.trained else model
 
     def commit(
-        self, base: Snapshot | None, model: UraConfig, recipe: Recipe, manuals: dict[str, Manual]
+        self,
+        base: Snapshot | None,
+        model: UraConfig,
+        recipe: Recipe,
+        manuals: dict[str, Manual],
+        catalog: dict[str, CatalogEntry] | None = None,
     ) -> Snapshot:
         """Make the snapshot that follows `base`, unless another writer already has."""
         self.check_exclusive_writes()
         number = base.number + 1 if base else 1
         created = datetime.now(UTC).isoformat(timespec="seconds")
-        snapshot = Snapshot(number, created, model, recipe, dict(sorted(manuals.items())))
+        catalog = build_catalog(manuals, base) if catalog is None else catalog
+        manuals = dict(sorted(manuals.items()))
+        snapshot = Snapshot(number, created, model, recipe, manuals, catalog, guess_fingerprint())
         conflict = ManualQAError(
             f"another writer changed {self.url} during this run, which committed nothing; "
             "its finished work is kept, so run it again"
@@ -164,6 +176,20 @@ def _snapshot_name(number: int) -> str:
 
 
 def _serialise(snapshot: Snapshot) -> bytes:
-    rows = [vars(m) | {"segment": m.segment and m.segment.to_json()} for m in snapshot.manuals.values()]
+    rows = [
+        vars(m) | {"segment": m.segment and m.segment.to_json(), "catalog": snapshot.catalog[name].to_json()}
+        for name, m in snapshot.manuals.items()
+    ]
     header = {"created": snapshot.created, "model": snapshot.model.to_json(), "recipe": snapshot.recipe.name}
-    return to_parquet(rows, tables.SNAPSHOT, **header)
+    return to_parquet(rows, tables.SNAPSHOT, **header, guessed_by=snapshot.guessed_by)
+
+
+def _deserialise(table: pa.Table) -> tuple[dict[str, Manual], dict[str, CatalogEntry]]:
+    manuals, catalog = {}, {}
+    for batch in table.to_batches(_ROWS_AT_ONCE):
+        for row in batch.to_pylist():
+            if entry := row.pop("catalog", None):
+                catalog[row["name"]] = CatalogEntry.from_json(entry)
+            segment = row["segment"] and Segment.from_json(row["segment"])
+            manuals[row["name"]] = Manual(**row | {"segment": segment})
+    return manuals, catalog or catalog_of_old_snapshot(manuals)

@@ -19,6 +19,7 @@ MIN_LANGUAGE_SHARE = 0.02
 MIN_LANGUAGE_CHARACTERS = 80
 MIN_LOWER_CASE_SHARE = 0.6
 RUN_SAMPLES = 4
+MANUAL_SAMPLES = 25
 ENGLISH_WORD_SHARE = 0.05
 
 _ENGLISH = re.compile(rf"\b{ENGLISH.cue('layout.telltale')}\b")
@@ -32,6 +33,23 @@ def question_language(text: str, candidates: Sequence[str]) -> str:
     if "en" in known and _is_plainly_english(text):
         return "en"
     return _likeliest(text, known)
+
+
+def manual_languages(texts: Sequence[str], codes: Sequence[str]) -> tuple[str, ...]:
+    """The commonest first, or none if there is too little prose to tell. `codes` are the regions' own."""
+    characters: Counter[str] = Counter()
+    for text, code in zip(texts, codes, strict=True):
+        characters[code] += len(text)
+    if marked := [code for code, _ in characters.most_common() if code]:
+        return tuple(marked)
+    samples = [text for text in texts if _is_sample(text)]
+    if sum(map(len, samples)) < MIN_LANGUAGE_CHARACTERS:
+        return ()
+    spread = samples[:: max(1, len(samples) // MANUAL_SAMPLES)]
+    if 2 * sum(map(_is_plainly_english, spread)) >= len(spread):
+        return ("en",)
+    votes = Counter("en" if _is_plainly_english(text) else _likeliest(text) for text in spread)
+    return (votes.most_common(1)[0][0],)
 
 
 def text_languages(texts: Sequence[str], sections: Sequence[int]) -> list[str]:

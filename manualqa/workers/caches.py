@@ -43,5 +43,5 @@ class ProfileAddress:
         from manualqa.answering.profile import load_profile
         from manualqa.retrieval.corpus import StoredCorpus
 
-        corpus = StoredCorpus(self.snapshot.store, self.snapshot.load().segments)
+        corpus = StoredCorpus(self.snapshot.store, self.snapshot.load().answering)
         return load_profile(corpus, self.model, self.runtime, self.beams)

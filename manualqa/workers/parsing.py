@@ -10,12 +10,13 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from manualqa.catalog.covers import cover_text
 from manualqa.datasets.records import PageLine, read_pages
 from manualqa.layout.drafts import PageDraft
-from manualqa.retrieval.routing.products import cover_text
 from manualqa.schemas.errors import BadManual, TransientManualError
 from manualqa.schemas.regions import Region
 from manualqa.store.segments import pdf_file, read_regions, read_title, write_regions
+from manualqa.text.detection import manual_languages
 from manualqa.workers.caches import folder_at, store_at
 from manualqa.workers.engine.tasks import Remote, Task
 from manualqa.workers.engine.watchdog import confined
@@ -37,6 +38,7 @@ class StoredRegions(NamedTuple):
     regions_file: str
     empty_pages: int
     cover: str
+    languages: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -137,9 +139,9 @@ class DescribeRegions(Task[StoredRegions]):
         store = store_at(self.parsing.store_url)
         regions = read_regions(store, self.regions_file).values()
         empty_pages = self.pdf.pages - len({region.page for region in regions if region.text})
-        return StoredRegions(
-            self.regions_file, empty_pages, cover_text(read_title(store, self.regions_file), regions)
-        )
+        cover = cover_text(read_title(store, self.regions_file), regions)
+        languages = manual_languages([r.text for r in regions], [r.language for r in regions])
+        return StoredRegions(self.regions_file, empty_pages, cover, languages)
 
 
 @dataclass(frozen=True)

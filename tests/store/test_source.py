@@ -3,6 +3,7 @@
 import pytest
 
 from manualqa import ManualQAError
+from manualqa.catalog.building import build_catalog
 from manualqa.infra.storage import open_folder
 from manualqa.models.presets import find_model
 from manualqa.results.output import OUTPUT_MARKER
@@ -36,7 +37,8 @@ def test_exclude_matches_folders_and_names(tmp_path, pattern, left):
 
 def scopes_of(names):
     segment = Segment("", "", 1, 0, 0, 0, "", "", ())
-    return Scopes(Snapshot(1, "", find_model("mini"), "", {n: Manual(n, "", segment) for n in names}))
+    manuals = {n: Manual(n, "", segment) for n in names}
+    return Scopes(Snapshot(1, "", find_model("mini"), "", manuals, build_catalog(manuals, None)))
 
 
 @pytest.mark.parametrize(

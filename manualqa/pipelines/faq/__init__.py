@@ -62,19 +62,26 @@ def faq(
     concepts = read_glossary(str(glossary), read_file(glossary, MAX_GLOSSARY_BYTES)) if glossary else ()
     settings = FaqSettings(tuple(sorted(set(without))), concepts, pin_writer(writer) if writer else None)
     output, source = Output(out, "faq", FAQ_FILES), choice.open(store)
-    manuals = Scopes(source.snapshot).resolve(manual) or sorted(source.snapshot.segments)
+    manuals = Scopes(source.snapshot).resolve(manual) or sorted(source.snapshot.answering)
 
     with (
         Executor.open(compute, settings.writer) as executor,
         incremental_run(executor, source, output, ANSWERS, publish) as run,
     ):
         entries = FaqEntries(run, settings, per_manual)
+        manuals = entries.with_revisions(manuals)
         entries.write(manuals)
         keys = {name: entries.manual_key(name) for name in manuals}
         written = [name for name in manuals if keys[name] in run.finished]
         entries.draw(written)
         errors = {name: run.errors[key] for name, key in keys.items() if key in run.errors}
-        others = source.snapshot.manuals.keys() - written
+        # What a superseded manual or another revision published must not stay beside the new entries.
+        replaced = {source.snapshot.catalog[name].product_id for name in written}
+        others = {
+            name
+            for name in source.snapshot.answering
+            if source.snapshot.catalog[name].product_id not in replaced
+        }
         rows = [_row(item, entries) for item in entries.published(written)]
         for row in published_rows(others, run.published, run.journal):
             rows.append(row._replace(error=errors.get(row.question.manual, row.error)))
@@ -89,7 +96,7 @@ def faq(
             for name in sorted([*written, *kept]):
                 yield from kept[name] if name in kept else map(gold_row, entries.items(name))
 
-        also_keep = entries.journal_keys(list(source.snapshot.segments))
+        also_keep = entries.journal_keys(list(source.snapshot.answering))
         with run.publishing(
             rows, entries.fingerprint, settings_choose_rows=True, also_keep=also_keep
         ) as drafts:

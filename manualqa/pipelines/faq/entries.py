@@ -7,7 +7,8 @@ from functools import lru_cache
 from itertools import groupby
 
 from manualqa.answering.version import answering_fingerprint
-from manualqa.question_writing.exports import Item, items_of
+from manualqa.catalog.lookup import Catalog
+from manualqa.question_writing.exports import Item, agreed_entries, items_of
 from manualqa.question_writing.version import faq_fingerprint
 from manualqa.runs.incremental import IncrementalRun
 from manualqa.schemas.faq import FaqSettings
@@ -29,7 +30,7 @@ ANSWERS_PER_DRAWING = 100
 class FaqEntries:
     def __init__(self, run: IncrementalRun, settings: FaqSettings, per_manual: int | None) -> None:
         self._run, self._settings, self._per_manual = run, settings, per_manual
-        self._segments = run.source.snapshot.segments
+        self._segments, self._catalog = run.source.snapshot.segments, Catalog(run.source.snapshot.catalog)
         code = faq_fingerprint(), answering_fingerprint()
         self._maker = fingerprint(
             run.source.model.to_json(), asdict(settings), asdict(run.executor.requested), code
@@ -37,6 +38,11 @@ class FaqEntries:
         self.fingerprint = fingerprint(self._maker, per_manual)
         self.items = lru_cache(1)(self._items)
         self.manual_key = lru_cache(None)(self._manual_key)
+
+    def with_revisions(self, manuals: Sequence[str]) -> list[str]:
+        """Revisions are written together, because their entries are compared."""
+        revisions = {other for name in manuals for other in self._catalog.revisions(name)}
+        return sorted(revisions & self._segments.keys())
 
     def answer_key(self, item: Item) -> str:
         return fingerprint(self.manual_key(item.manual), item.id)
@@ -90,7 +96,12 @@ class FaqEntries:
         return fingerprint(self._maker, name, self._segments[name].pdf, self._segments[name].recipe)
 
     def _items(self, name: str) -> list[Item]:
-        return items_of(name, self._run.journal[self.manual_key(name)]["entries"], self._per_manual)
+        keys = {other: self.manual_key(other) for other in self.with_revisions([name])}
+        finished = {
+            n: self._run.journal[key]["entries"] for n, key in keys.items() if key in self._run.finished
+        }
+        product_id = self._catalog.entries[name].product_id
+        return items_of(name, agreed_entries(name, finished), self._per_manual, product_id)
 
     def _write(self, name: str) -> Job[Journaled]:
         segment, writer = self._segments[name], self._run.executor.remote_writer()

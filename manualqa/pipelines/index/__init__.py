@@ -4,6 +4,8 @@ import time
 from dataclasses import replace
 from typing import Annotated
 
+from manualqa.catalog.building import build_catalog
+from manualqa.catalog.revisions import successors, undeclared_revisions
 from manualqa.infra.folder import Location
 from manualqa.infra.interrupts import uninterrupted
 from manualqa.infra.progress import log
@@ -18,6 +20,7 @@ from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.options import Without, command
 from manualqa.schemas.snapshots import Manual, Segment
 from manualqa.schemas.summaries import Failure, IndexSummary
+from manualqa.sources.catalog_table import load_catalog
 from manualqa.sources.listing import list_manuals
 from manualqa.store.segments import broken_files, files_of
 from manualqa.store.store import Store
@@ -55,6 +58,7 @@ def update_store(
     source = list_manuals(manuals, options.exclude).with_unreachable(base.manuals if base else ())
     plan = IndexPlan(source, base, current_recipe(model), options.guard)
     plan.check_listing()
+    table = load_catalog(options.catalog, source.files) if options.catalog is not None else None
     if base and model == base.model and not repair:
         model = base.model
     elif not dry_run:
@@ -72,10 +76,11 @@ def update_store(
         lost = [now[name].error for name in plan.earlier if name in now and name not in segments]
         options.guard.check(len(lost), len(plan.earlier), "manuals", next(iter(lost), None))
     snapshot = base
-    if not dry_run and (base is None or (now, model) != (base.manuals, base.model)):
+    catalog = build_catalog(now, base, table.rows if table else None)
+    if not dry_run and (base is None or (now, model, catalog) != (base.manuals, base.model, base.catalog)):
         _check_still_there(store, [segments[name] for name in plan.unread if name in segments], plan)
         with uninterrupted(ends_command):
-            snapshot = store.commit(base, model, plan.recipe, now)
+            snapshot = store.commit(base, model, plan.recipe, now, catalog)
 
     earlier = plan.earlier
     touched = plan.unread if dry_run else [n for n in plan.unread if n in segments and not now[n].error]
@@ -94,6 +99,9 @@ def update_store(
         "failed": [failure["manual"] for failure in failures],
         "stale": [name for name in segments if now[name].error],
         "skipped": plan.source.skipped,
+        "superseded": sorted(successors(catalog).keys() & now.keys()),
+        "revisions": undeclared_revisions(now, catalog),
+        "only_in_catalog": table.unmatched if table else [],
         "empty_pages": {
             name: segment.empty_pages for name, segment in segments.items() if segment.empty_pages
         },

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Annotated
 
+from manualqa.infra.folder import Location
 from manualqa.layout.limits import MAX_PAGE_SECONDS
 from manualqa.results.guard import LossGuard
 from manualqa.runs.arguments import DryRun, ModelName
@@ -13,6 +14,9 @@ from manualqa.schemas.options import Option
 class IndexOptions:
     model: ModelName = None
     exclude: Annotated[tuple[str, ...], Option("Leave out these files or folders.", "GLOB")] = ()
+    catalog: Annotated[
+        Location | None, Option("A table of each manual's product, sku, aliases and supersedes.", "FILE")
+    ] = None
     guard: LossGuard = field(default_factory=LossGuard)
     dry_run: DryRun = False
     page_seconds: Annotated[

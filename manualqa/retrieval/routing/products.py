@@ -2,14 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from itertools import groupby, islice
+from collections.abc import Mapping
+from itertools import groupby
 
-from manualqa.schemas.regions import Region, Role
 from manualqa.text.languages import ENGLISH
 from manualqa.text.words import terms
 
-COVER_WORDS = 40
 _GENERIC = frozenset(terms(" ".join(ENGLISH.words("reading.cover_words"))))
 # A word names a product when at least this share of the manuals that use it have it on their cover.
 NAMING_SHARE = 0.5
@@ -24,13 +22,6 @@ _NAME_AS_ASIDE = re.compile(
     re.IGNORECASE,
 )
 _NAME_AS_NOUN = re.compile(rf"(?:\b{_ARTICLE} )?{_NAME}", re.IGNORECASE)
-
-
-def cover_text(title: str, regions: Iterable[Region]) -> str:
-    front = [region for region in regions if region.page == 1 and region.role != Role.CONTENTS]
-    front.sort(key=lambda region: region.role != Role.HEADING)
-    words = (word for text in (title, *(region.text for region in front)) for word in text.split())
-    return " ".join(islice(words, COVER_WORDS))
 
 
 def _naming_terms(text: str) -> set[str]:

@@ -1,4 +1,4 @@
-"""From a question's `manual` cell to the manuals that it means."""
+"""From a question's `manual` cell, which names files, folders or products, to the manuals that it means."""
 
 import difflib
 import re
@@ -6,6 +6,7 @@ import unicodedata
 from collections import defaultdict
 from pathlib import PurePosixPath
 
+from manualqa.catalog.lookup import Catalog
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.snapshots import Snapshot
 
@@ -24,15 +25,17 @@ class UnindexedManual(ManualQAError):
 
 class Scopes:
     def __init__(self, snapshot: Snapshot) -> None:
-        self._manuals = snapshot.manuals
+        self._manuals, self._catalog = snapshot.manuals, Catalog(snapshot.catalog)
         self._is_empty, self._comparisons = not snapshot.segments, 0
         self._folders: dict[str, list[str]] = defaultdict(list)
         for name in snapshot.segments:
             for folder in PurePosixPath(name).parents[:-1]:
                 self._folders[str(folder)].append(name)
         self._by_folded: dict[str, list[str]] = defaultdict(list)
-        for name in sorted({*self._manuals, *self._folders}):
-            self._by_folded[_folded(name)].append(name)
+        # A superseded manual may have left the store, and its name still leads to its successor.
+        self._names = {*self._manuals, *self._folders, *self._catalog.successors}
+        for name in sorted(self._names):
+            self._by_folded[folded_name(name)].append(name)
         self._most_bars = max((name.count("|") for name in self._by_folded), default=0)
 
     def resolve(self, cell: str) -> Scope:
@@ -52,25 +55,33 @@ class Scopes:
 
     def _find(self, written: str) -> str | None:
         """The manual or folder with exactly this name, or else the only one that looks the same."""
-        for name in (written, written.strip(), _bare(written)):
-            if name in self._manuals or name in self._folders:
+        for name in (written, written.strip(), bare_name(written)):
+            if name in self._names:
                 return name
-        for name in (written, _bare(written)):
-            if len(alike := self._by_folded.get(_folded(name), [])) == 1:
+        for name in (written, bare_name(written)):
+            if len(alike := self._by_folded.get(folded_name(name), [])) == 1:
                 return alike[0]
         return None
 
     def _meant_by(self, written: str) -> list[str]:
         name = self._find(written)
         if name is None:
+            if of_product := self._catalog.of_product(bare_name(written)):
+                return self._indexed(of_product)
             raise ManualQAError(
-                f"unknown manual {written.strip()!r}{self._suggestion(_folded(_bare(written)))}"
+                f"unknown manual {written.strip()!r}{self._suggestion(folded_name(bare_name(written)))}"
             )
         if name in self._folders and (name not in self._manuals or written.strip().endswith(("/", "\\"))):
-            return self._folders[name]
-        if self._manuals[name].segment is None:
+            return self._indexed(self._catalog.current(self._folders[name]))
+        return self._indexed(self._catalog.meant_by_file(name), needed=name)
+
+    def _indexed(self, names: list[str], needed: str = "") -> list[str]:
+        """Those that have been read. It is an error if none has, or if `needed` has not."""
+        failed = [name for name in names if self._manuals[name].segment is None]
+        if needed in failed or failed == names:
+            name = needed if needed in failed else failed[0]
             raise UnindexedManual(name, self._manuals[name].error)
-        return [name]
+        return [name for name in names if name not in failed]
 
     def _suggestion(self, folded: str) -> str:
         if self._comparisons > MAX_COMPARISONS:
@@ -81,12 +92,12 @@ class Scopes:
         return f"; did you mean {self._by_folded[nearest[0]][0]!r}?" if nearest else ""
 
 
-def _bare(written: str) -> str:
+def bare_name(written: str) -> str:
     path = written.strip().replace("\\", "/").removeprefix("./").strip("/")
     return re.sub(r"\.pdf$", "", path, flags=re.IGNORECASE)
 
 
-def _folded(name: str) -> str:
+def folded_name(name: str) -> str:
     """Without the differences that people cannot see or do not mean: letter case, and kinds of space."""
     visible = name if name.isascii() else "".join(c for c in name if unicodedata.category(c) != "Cf")
     return " ".join(visible.casefold().split())

@@ -47,6 +47,10 @@ def cue_in_any_language(key: str) -> str:
     return _any_of([entry for known in _languages().values() for entry in known.entries(key)])
 
 
+def words_in_any_language(key: str) -> frozenset[str]:
+    return frozenset(word for known in _languages().values() for word in known.words(key))
+
+
 def table_fingerprint(table: str) -> str:
     """Changes when any language's entries in this table do."""
     return fingerprint(
