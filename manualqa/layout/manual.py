@@ -10,6 +10,7 @@ from manualqa.layout.sentences import without_icons
 from manualqa.layout.structure.contents import mark_contents
 from manualqa.layout.structure.entries import Entry
 from manualqa.layout.structure.figure_links import figure_label, link_figures
+from manualqa.layout.structure.footnotes import attach_footnotes
 from manualqa.layout.structure.furniture import without_furniture
 from manualqa.layout.structure.headings.detection import assign_headings, body_style
 from manualqa.layout.structure.hyphens import resolve_hyphens
@@ -35,6 +36,7 @@ def assemble(drafts: Sequence[PageDraft], outline: Sequence[Bookmark]) -> list[R
     entries = [entry for entry in entries if entry.text or entry.is_figure]
     mark_contents(entries, pages[-1].number)
     assign_headings(entries, outline, body)
+    attach_footnotes(entries, pages)
     extend_notes(entries)
     assign_units(entries)
     link_figures(entries)

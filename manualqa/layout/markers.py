@@ -7,9 +7,18 @@ from typing import NamedTuple
 
 from manualqa.text.languages import cue_in_any_language
 
-BULLETS = "•●○◦▪▫■□◆◇♦·∙‣⁃・►▶▸➢➤➔❖❑✓✔»↳"
+TICK, CROSS = "✓", "✗"
+# Alone, these are the value of a table's cell.
+CELL_SIGNS = (TICK, CROSS, "●", "○")
+BULLETS = "•●○◦▪▫■□◆◇♦·∙‣⁃・►▶▸➢➤➔❖❑✓✔✗»↳"
 DASHES = "-–—−*>※"
 CIRCLED = "①-⑳⓫-⓴❶-❿➀-➓㉑-㉟Ⓐ-ⓩ"
+RAISED_DIGITS, LOWERED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉"
+RAISED_LETTERS = "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ"
+RAISED = str.maketrans(
+    "0123456789abcdefghijklmnoprstuvwxyz+-−–=()", RAISED_DIGITS + RAISED_LETTERS + "⁺⁻⁻⁻⁼⁽⁾"
+)
+LOWERED = str.maketrans("0123456789", LOWERED_DIGITS)
 
 
 class Kind(Enum):
@@ -48,6 +57,9 @@ FIGURE_CAPTION = re.compile(rf"(?i:{_NUMBERED_FIGURE})(?![-–.]?\d|,|\s+[a-z])"
 TABLE_CAPTION = re.compile(
     f"(?i:{cue_in_any_language('layout.table')})" + r"\s?\d+(?:[-–.]\d+)*(?![-–.]?\d|,|\s+[a-z])"
 )
+# A raised number or letter, or stars and daggers with an optional number.
+FOOTNOTE_MARK = rf"[*†‡]{{1,4}}[{RAISED_DIGITS}]{{0,2}}⁾?|⁽?(?:[{RAISED_DIGITS}]{{1,2}}|[{RAISED_LETTERS}])⁾?"
+FOOTNOTE_OPENING = re.compile(FOOTNOTE_MARK)
 
 
 class Alert(NamedTuple):

@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import pymupdf
 
@@ -10,6 +11,7 @@ from manualqa.layout.drafts import PageDraft
 from manualqa.layout.pdf import opened_page
 from manualqa.layout.segment.artwork import sort_marks
 from manualqa.layout.segment.callouts import attach_callouts
+from manualqa.layout.segment.drawn_signs import drawn_sign
 from manualqa.layout.segment.figures import find_pictures
 from manualqa.layout.segment.icons import place_icons
 from manualqa.layout.segment.joining import join_fragments, join_running_text
@@ -40,11 +42,11 @@ def _collector_paused() -> Iterator[None]:
 @_collector_paused()
 def read_page(document: pymupdf.Document, number: int) -> PageDraft:
     with opened_page(document, number) as page:
-        frame, lines, marks, used_ocr = read_content(page)
+        frame, lines, marks, used_ocr, display_list = read_content(page)
     size = body_size(lines)
 
     artwork = sort_marks(marks, lines, frame.size)
-    lines, drawings = place_icons(lines, artwork.drawings)
+    lines, drawings = place_icons(lines, artwork.drawings, partial(drawn_sign, display_list, frame))
     lines = join_fragments(lines)
     edges = find_edges(artwork.straight, lines)
 

@@ -100,16 +100,16 @@ def test_ligatures_become_letters(document, sheet):
     assert texts(regions_of(document)) == ["Switch off and clean the filter."]
 
 
-def test_symbol_fonts_give_bullets_and_icons_rather_than_letters(document, sheet):
+def test_symbol_fonts_give_bullets_and_symbols_rather_than_letters(document, sheet):
     for y, text in ((150, "Keep it dry."), (165, "Keep it cool.")):
         sheet.text(50, y, "z", font="zadb")
         sheet.text(65, y, text)
     sheet.text(50, 250, "Then press")
-    sheet.text(103, 250, "u", font="zadb")
+    sheet.text(103, 250, "%", font="zadb")
     sheet.text(114, 250, "twice.")
     regions = regions_of(document)
     assert texts(regions, Role.ITEM) == ["• Keep it dry.", "• Keep it cool."]
-    assert texts(regions)[-1] == "Then press [icon] twice."
+    assert texts(regions)[-1] == "Then press ☎ twice."
 
 
 def test_drawn_buttons_leave_a_mark_and_drawn_dots_are_bullets(document, sheet):

@@ -80,8 +80,10 @@ def without_lettering(lines: list[Line]) -> list[Line]:
 
 def is_panel(box: Box, lines: list[Line]) -> bool:
     """Whether this is a setting for text, such as a note's box or a heading's bar, rather than a picture."""
+    _, top, _, bottom = box
+    level = [line for line in lines if line.box[3] > top and line.box[1] < bottom]
     inside = [
-        line for line in lines if holds_centre(box, line.box) and contains(box, line.box, line.style.size)
+        line for line in level if holds_centre(box, line.box) and contains(box, line.box, line.style.size)
     ]
     if not inside:
         return False

@@ -12,6 +12,7 @@ WORD_SPACE_EMS = 0.6
 MARKER_GAP_EMS = 3.6
 JUSTIFIED_GAP_EMS = 7.0
 NEIGHBOUR_LINE_EMS = 1.0
+LEVEL_SHARE = 0.6
 
 _SIGN = re.compile(rf"[{BULLETS}{CIRCLED}]")
 _SECTION_NUMBER = re.compile(r"[A-Z]?\d{1,2}(?:\.\d{1,2})*\.?")
@@ -63,18 +64,22 @@ def _is_bridged(left: Line, right: Line, lines: list[Line]) -> bool:
 
 
 def level_with(a: Line, b: Line) -> bool:
-    return -gap_y(a.box, b.box) > 0.6 * min(height(a.box), height(b.box))
+    # Written out, since a page calls this hundreds of times.
+    _, a_top, _, a_bottom = a.box
+    _, b_top, _, b_bottom = b.box
+    shared = (a_bottom if a_bottom < b_bottom else b_bottom) - (a_top if a_top > b_top else b_top)
+    return shared > LEVEL_SHARE * (a_bottom - a_top) or shared > LEVEL_SHARE * (b_bottom - b_top)
 
 
 def printed_rows(lines: list[Line]) -> list[list[Line]]:
     """Lines that stand level with each other, top to bottom and then left to right."""
     rows: list[list[Line]] = []
-    for line in sorted(lines, key=lambda line: centre_y(line.box)):
+    for line in sorted(lines, key=lambda line: line.box[1] + line.box[3]):
         if rows and level_with(rows[-1][0], line):
             rows[-1].append(line)
         else:
             rows.append([line])
-    return [sorted(row, key=lambda line: line.box[0]) for row in rows]
+    return [sorted(row, key=lambda line: line.box[0]) if len(row) > 1 else row for row in rows]
 
 
 def _join(lines: list[Line], belongs: Callable[[Line, Line, float], bool]) -> list[Line]:
@@ -84,9 +89,8 @@ def _join(lines: list[Line], belongs: Callable[[Line, Line, float], bool]) -> li
     band_points = max((height(line.box) for line in lines if not line.turns), default=1.0) / 2 + 1
     for line in sorted((line for line in lines if not line.turns), key=lambda line: line.box[0]):
         band = int(centre_y(line.box) / band_points)
-        near = [
-            i for key in (band - 1, band, band + 1) for i in bands.get(key, ()) if level_with(done[i], line)
-        ]
+        filed = bands.get(band - 1, []) + bands.get(band, []) + bands.get(band + 1, [])
+        near = [index for index in filed if level_with(done[index], line)]
         if near:
             index = max(near, key=lambda i: done[i].box[2])
             left = done[index]

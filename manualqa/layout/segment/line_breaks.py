@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from manualqa.layout.drafts import ICON, colours_differ
 from manualqa.layout.geometry import centre_x, width
-from manualqa.layout.markers import FIGURE_CAPTION, Kind, Marker, opening_alert
+from manualqa.layout.markers import FIGURE_CAPTION, FOOTNOTE_OPENING, Kind, Marker, opening_alert
 from manualqa.layout.sentences import ends_sentence, ends_with_colon, runs_on
 from manualqa.layout.source.lines import Line
 
@@ -107,7 +107,11 @@ class Seam:
         return not self._is_second and abs(left - self._last.box[0]) < 1
 
     def _opens_something(self) -> bool:
-        """A caption, a note, or the text under a note's label."""
+        """A caption, a note, a footnote, or the text under a note's label."""
+        if FOOTNOTE_OPENING.match(self._line.text) and (
+            self._closed or FOOTNOTE_OPENING.match(self._first.text)
+        ):
+            return True
         if FIGURE_CAPTION.match(self._line.text) and (self._closed or not self._full):
             return True
         label = opening_alert(self._first.text) if self._is_second else None

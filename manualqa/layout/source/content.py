@@ -9,10 +9,12 @@ import pymupdf
 from manualqa.layout.frames import Frame
 from manualqa.layout.geometry import area
 from manualqa.layout.pdf import display_list_of
+from manualqa.layout.source.glyphs.garbled import reread_garbled
 from manualqa.layout.source.lines import Line
 from manualqa.layout.source.marks import Mark, Paint, read_painting
 from manualqa.layout.source.symbols import read_symbols
 from manualqa.layout.source.text_layer import read_text_layer
+from manualqa.layout.source.typesetting.reading import read_typesetting
 from manualqa.layout.source.visibility import SCAN_IMAGE_SHARE, scan_layer, split_hidden
 
 # A page number is no text layer; on a picture of a page, neither is a download site's stamp.
@@ -32,15 +34,17 @@ class Content(NamedTuple):
     lines: list[Line]
     marks: list[Mark]
     used_ocr: bool
+    display_list: pymupdf.DisplayList
 
 
 def read_content(page: pymupdf.Page) -> Content:
     display_list = display_list_of(page)
     size = display_list.rect.width, display_list.rect.height
     painting = read_painting(display_list, page.number + 1)
-    painted, transparent = read_text_layer(page)
+    painted, transparent = read_text_layer(page, display_list, painting.marks)
     lines, hidden = split_hidden(display_list, painted, painting)
-    marks, unseen, used_ocr = painting.marks, transparent + hidden, False
+    lines, used_ocr = reread_garbled(display_list, lines)
+    marks, unseen = painting.marks, transparent + hidden
     text = "".join([line.text for line in lines])
     undecodable = len(_UNDECODABLE.findall(text)) > max(MIN_GLYPHS, UNDECODABLE_SHARE * len(text))
     lines = [] if undecodable else read_symbols(lines)
@@ -53,12 +57,12 @@ def read_content(page: pymupdf.Page) -> Content:
         ink.erase([line.box for line in lines])
         if not transcript:
             glyphs = sorted(ink.glyph_sizes())
-            if used_ocr := len(glyphs) >= MIN_GLYPHS + GLYPHS_PER_CHARACTER * _characters(lines):
+            if len(glyphs) >= MIN_GLYPHS + GLYPHS_PER_CHARACTER * _characters(lines):
                 from manualqa.layout.source.ocr import recognise
 
                 # It reads the stray text again, along with the rest.
                 transcript = recognise(display_list, glyphs[len(glyphs) // 4])
-                lines = [] if transcript else lines
+                lines, used_ocr = [] if transcript else lines, True
         if transcript:
             ink.erase([line.box for line in transcript])
             lines, marks = lines + transcript, ink.marks()
@@ -68,7 +72,9 @@ def read_content(page: pymupdf.Page) -> Content:
         lines = [_in_frame(line, frame) for line in lines]
         marks = [mark._replace(box=frame.from_view(mark.box)) for mark in marks]
     # Slanted text is a watermark, or lettering on a drawn object.
-    return Content(frame, [line for line in lines if line.turns is not None], marks, used_ocr)
+    lines = [line for line in lines if line.turns is not None]
+    lines, marks = read_typesetting(lines, marks)
+    return Content(frame, lines, marks, used_ocr, display_list)
 
 
 def _characters(lines: list[Line]) -> int:

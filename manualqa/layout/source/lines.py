@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from manualqa.layout.drafts import ICON, Style
 from manualqa.layout.geometry import union
@@ -19,6 +19,11 @@ MAX_BODY_POINTS = 11.0
 # Type this much smaller than the page's text is lettering inside a picture.
 LETTERING_RATIO = 0.62
 
+# As PyMuPDF's raw dictionary of a page has them.
+RawLine = dict[str, Any]
+Span = dict[str, Any]
+Character = dict[str, Any]
+
 
 class Word(NamedTuple):
     box: Box
@@ -27,6 +32,10 @@ class Word(NamedTuple):
     spaced: bool = True  # false where only the style changes, in the middle of a word
     # For an icon that is a drawing, its own box, which may be taller than the type.
     drawn: Box | None = None
+
+    @property
+    def baseline(self) -> float:
+        return self.box[3] - DESCENT_EMS * self.style.size
 
 
 class Line:
@@ -40,15 +49,11 @@ class Line:
         self.turns = turns
         boxes, texts, styles, spaces, _ = zip(*words, strict=True)
         self.box = union(boxes) if len(boxes) > 1 else boxes[0]
-        self.text = (
-            " ".join(texts)
-            if all(spaces)
-            else "".join([" " * word.spaced + word.text for word in words]).lstrip()
-        )
+        self.text = " ".join(texts) if all(spaces) else text_of(words)
         is_uniform = styles.count(styles[0]) == len(styles)
         typical = words[0] if is_uniform else max(words, key=_letters)
         self.style = typical.style if is_uniform else _prevailing_style(words, typical.style)
-        self.baseline = typical.box[3] - DESCENT_EMS * typical.style.size
+        self.baseline = typical.baseline
         self.is_prose = len(self.text) > 2 * PROSE_WORDS and count_words(self.text) >= PROSE_WORDS
 
     def with_words(self, words: list[Word]) -> "Line":
@@ -63,6 +68,10 @@ def icon_boxes(lines: Iterable[Line]) -> tuple[Box, ...]:
     """Where each `[icon]` of the lines is printed. None are given if one shares its word with other text."""
     words = [word for line in lines if ICON in line.text for word in line.words if ICON in word.text]
     return tuple(word.drawn or word.box for word in words) if all(w.text == ICON for w in words) else ()
+
+
+def text_of(words: list[Word]) -> str:
+    return "".join([" " * word.spaced + word.text for word in words]).lstrip()
 
 
 def _letters(word: Word) -> int:
@@ -89,6 +98,6 @@ def body_size(lines: list[Line]) -> float:
     """The type size that most of the page's text has, in points."""
     sizes: dict[float, float] = defaultdict(float)
     for line in lines:
-        # By area, lest the fine print in a screenshot outvote the text; a title's size counts only so far.
-        sizes[line.style.size] += len(line.text) * min(line.style.size, MAX_BODY_POINTS) ** 2
-    return max(sizes, key=sizes.__getitem__, default=MAX_BODY_POINTS)
+        sizes[line.style.size] += len(line.text)
+    # By area, lest the fine print in a screenshot outvote the text; a title's size counts only so far.
+    return max(sizes, key=lambda size: sizes[size] * min(size, MAX_BODY_POINTS) ** 2, default=MAX_BODY_POINTS)

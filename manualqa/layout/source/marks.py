@@ -6,6 +6,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+import numpy as np
 import pymupdf
 from pymupdf import mupdf
 
@@ -17,6 +18,8 @@ from manualqa.schemas.regions import Box
 MAX_RULE_POINTS = 3.2
 # A see-through image over this much of the page, laid on top of the text, is a watermark.
 WATERMARK_SHARE = 0.6
+# Text still shows through an image that is nowhere as opaque as this.
+HIDING_OPACITY = 0.7
 WHITE_LEVEL = 250
 WHITE = 0xFFFFFF
 
@@ -35,6 +38,9 @@ class Paint(Enum):
     IMAGE = auto()  # a raster image or a gradient
 
 
+SOLID_PAINTS = (Paint.FILL, Paint.SHAPE, Paint.IMAGE)
+
+
 class Mark(NamedTuple):
     box: Box
     paint: Paint
@@ -50,6 +56,8 @@ class Painting(NamedTuple):
     marks: list[Mark]
     # Each block of text with its place in the painting order.
     text_blocks: list[tuple[Box, int]]
+    # Watermarks are no figures, but their opaque parts may hide text.
+    veils: list[Mark]
 
 
 @lru_cache(maxsize=1024)
@@ -65,7 +73,7 @@ def read_painting(display_list: pymupdf.DisplayList, number: int) -> Painting:
     # The dictionary form would decode every image; this form only describes them.
     blocks = pymupdf.TextPage(display_list.get_textpage(_FLAGS)).extractBLOCKS()
     survey.restore_strokes()
-    painting, characters = Painting([], []), 0
+    painting, characters = Painting([], [], []), 0
     for x0, y0, x1, y1, description, order, kind in blocks:
         box = x0, y0, x1, y1
         if kind == mupdf.FZ_STEXT_BLOCK_TEXT:
@@ -73,18 +81,28 @@ def read_painting(display_list: pymupdf.DisplayList, number: int) -> Painting:
             characters += len(description)
         elif kind == mupdf.FZ_STEXT_BLOCK_IMAGE:
             columns, rows = _IMAGE.findall(description)[-1]
-            see_through = (int(columns), int(rows)) in survey.see_through_sizes
-            is_watermark = see_through and area(box) > WATERMARK_SHARE * page_area and painting.text_blocks
-            if not is_watermark:
+            see_through = survey.see_through.get((int(columns), int(rows)))
+            if not (see_through and area(box) > WATERMARK_SHARE * page_area and painting.text_blocks):
                 painting.marks.append(Mark(box, Paint.IMAGE, 0, order))
+            elif max(_greatest_opacity(*image) for image in see_through) >= HIDING_OPACITY:
+                painting.veils.append(Mark(box, Paint.IMAGE, 0, order))
         elif vector := _parse_vector(description):
             paint, colour = vector
-            if paint is not Paint.SHAPE and min(x1 - x0, y1 - y0) <= MAX_RULE_POINTS:
-                paint = Paint.RULE if max(x1 - x0, y1 - y0) > 2 * min(x1 - x0, y1 - y0) else paint
+            wide, tall = x1 - x0, y1 - y0
+            short, long = (wide, tall) if wide < tall else (tall, wide)
+            if short <= MAX_RULE_POINTS and long > 2 * short and paint is not Paint.SHAPE:
+                paint = Paint.RULE
             painting.marks.append(Mark(box, paint, colour, order))
     _check_limit(number, len(painting.marks), MAX_PAGE_DRAWINGS, "drawings")
     _check_limit(number, characters, MAX_PAGE_CHARACTERS, "characters")
     return painting
+
+
+def _greatest_opacity(image: Any, alpha: float) -> float:
+    if not image.mask or alpha < HIDING_OPACITY:
+        return alpha
+    mask = mupdf.FzImage(mupdf.ll_fz_keep_image(image.mask)).fz_get_unscaled_pixmap_from_image()
+    return alpha * int(np.frombuffer(mupdf.fz_pixmap_samples_memoryview(mask), np.uint8).max()) / 255
 
 
 def _check_limit(number: int, count: int, limit: int, what: str) -> None:
@@ -112,7 +130,8 @@ class _Survey(mupdf.FzDevice2):  # type: ignore[misc]
         self.use_virtual_fill_image_mask()
         self._originals: list[tuple[Any, float, int, float]] = []
         self.largest_image_pixels = 0
-        self.see_through_sizes: set[tuple[int, int]] = set()
+        # Each such image with its own opacity, by its size in pixels.
+        self.see_through: dict[tuple[int, int], list[tuple[Any, float]]] = {}
 
     def stroke_path(self, *arguments: Any) -> None:
         """MuPDF pads a stroke's box by up to twenty line widths, and before scaling; so thin it for now."""
@@ -130,7 +149,9 @@ class _Survey(mupdf.FzDevice2):  # type: ignore[misc]
         _context, image, _matrix, alpha, _ = arguments
         self.largest_image_pixels = max(self.largest_image_pixels, image.w * image.h)
         if image.mask or alpha < 1:
-            self.see_through_sizes.add((image.w, image.h))
+            self.see_through.setdefault((image.w, image.h), []).append((image, alpha))
+        if image.mask:
+            self.largest_image_pixels = max(self.largest_image_pixels, image.mask.w * image.mask.h)
 
     def fill_image_mask(self, *arguments: Any) -> None:
         _context, image, *_ = arguments

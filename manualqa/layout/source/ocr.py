@@ -64,6 +64,12 @@ def recognise(display_list: pymupdf.DisplayList, glyph_points: float) -> list[Li
     ]
 
 
+def recognise_line(pixels: NDArray[np.uint8]) -> tuple[str, float]:
+    """The text of a colour picture of one line, and its score."""
+    result = _engine().recognize_txt([np.ascontiguousarray(pixels)])
+    return result.txts[0], result.scores[0]
+
+
 def _stem_pixels(pixels: NDArray[np.uint8], reading: _Reading) -> float:
     """The mean width of the strokes that a row of pixels crosses: its ink over its number of crossings."""
     xs, ys = zip(*reading.corners, strict=True)

@@ -13,7 +13,7 @@ from manualqa.layout.drafts import colours_differ
 from manualqa.layout.geometry import area, centre_y, grown, height, holds_centre, intersection, touches, union
 from manualqa.layout.limits import MAX_CROP_PIXELS
 from manualqa.layout.source.lines import Line, Word
-from manualqa.layout.source.marks import WHITE, Mark, Paint, Painting, run_display_list
+from manualqa.layout.source.marks import SOLID_PAINTS, WHITE, Mark, Paint, Painting, run_display_list
 from manualqa.schemas.regions import Box
 
 MIN_COVER_POINTS = 4.0
@@ -25,7 +25,7 @@ MIN_INK_CONTRAST = 40
 MAX_TRACE_SHARE = 0.05
 PIXELS_PER_POINT = 1.5
 SCAN_IMAGE_SHARE = 0.5
-_SOLID = (Paint.FILL, Paint.SHAPE, Paint.IMAGE)
+MAX_PAIRS = 1_000_000
 
 
 def split_hidden(
@@ -35,17 +35,19 @@ def split_hidden(
     solids = [
         mark
         for mark in painting.marks
-        if mark.paint in _SOLID
-        and min(mark.box[2] - mark.box[0], mark.box[3] - mark.box[1]) > MIN_COVER_POINTS
+        if mark.box[2] - mark.box[0] > MIN_COVER_POINTS
+        and mark.box[3] - mark.box[1] > MIN_COVER_POINTS
+        and mark.paint in SOLID_PAINTS
     ]
     covered = _covered_areas(solids, painting.text_blocks)
+    covered += _covered_areas(painting.veils, painting.text_blocks)
     outlines = [mark for mark in painting.marks if mark.paint in (Paint.FRAME, Paint.STROKE)]
     colours = {word.style.colour for line in lines for word in line.words}
     camouflage = {colour: _camouflage(colour, solids) for colour in colours}
     suspects = []
     for line in lines if covered or any(camouflage.values()) else ():
         covers = [box for box in covered if touches(box, line.box)]
-        for word in line.words:
+        for word in line.words if covers or any(camouflage.values()) else ():
             grounds = camouflage[word.style.colour]
             if (covers and any(holds_centre(box, word.box) for box in covers)) or (
                 grounds and _blends_in(word, grounds, solids, outlines)
@@ -68,7 +70,7 @@ def scan_layer(display_list: pymupdf.DisplayList, unseen: list[Line], marks: lis
     page: Box = tuple(display_list.rect)
     if not unseen or sum(map(area, images)) < SCAN_IMAGE_SHARE * area(page):
         return []
-    picture = _Picture(display_list, page, with_text=True)
+    picture = Picture(display_list, page, with_text=True)
     return [
         line
         for line in unseen
@@ -80,13 +82,17 @@ def scan_layer(display_list: pymupdf.DisplayList, unseen: list[Line], marks: lis
 def _covered_areas(solids: list[Mark], text_blocks: list[tuple[Box, int]]) -> list[Box]:
     if not solids or not text_blocks:
         return []
-    marks = np.array([(*mark.box, mark.order) for mark in solids])
+    blocks = [block for block in text_blocks if block[1] < solids[-1].order]
+    if not blocks:
+        return []
+    marks = np.array([(*mark.box, mark.order) for mark in solids]).T
     areas = []
-    for box, order in text_blocks:
-        if order > solids[-1].order:
-            break
-        over = (marks[:, 4] > order) & (marks[:, :2] < box[2:]).all(1) & (marks[:, 2:4] > box[:2]).all(1)
-        areas += [intersection(box, solids[index].box) for index in np.flatnonzero(over)]
+    # All pairs at once would take too much memory on a crowded page.
+    for start in range(0, len(blocks), step := max(1, MAX_PAIRS // len(solids))):
+        texts = np.array([(*box, order) for box, order in blocks[start : start + step]]).T[:, :, None]
+        over = (marks[4] > texts[4]) & (marks[0] < texts[2]) & (marks[1] < texts[3])
+        over &= (marks[2] > texts[0]) & (marks[3] > texts[1])
+        areas += [intersection(blocks[start + i][0], solids[j].box) for i, j in np.argwhere(over).tolist()]
     return areas
 
 
@@ -131,7 +137,7 @@ def _replaced(suspects: list[Word]) -> set[Word]:
 def _without_effect(display_list: pymupdf.DisplayList, words: list[Word]) -> set[Word]:
     """The words whose removal changes next to no pixel."""
     region = grown(union(word.box for word in words), 1)
-    shown, culled = (_Picture(display_list, region, with_text=flag) for flag in (True, False))
+    shown, culled = (Picture(display_list, region, with_text=flag) for flag in (True, False))
     return {word for word in words if _changed_share(shown.at(word.box), culled.at(word.box)) <= _trace(word)}
 
 
@@ -145,11 +151,18 @@ def _trace(word: Word) -> float:
     return MAX_TRACE_SHARE if any(map(str.isalnum, word.text)) else 0.0
 
 
-class _Picture:
+class Picture:
     """Part of the page in pixels, with or without its text."""
 
-    def __init__(self, display_list: pymupdf.DisplayList, region: Box, *, with_text: bool) -> None:
-        self._scale = min(PIXELS_PER_POINT, math.sqrt(MAX_CROP_PIXELS / max(area(region), 1)))
+    def __init__(
+        self,
+        display_list: pymupdf.DisplayList,
+        region: Box,
+        *,
+        with_text: bool,
+        scale: float = PIXELS_PER_POINT,
+    ) -> None:
+        self._scale = min(scale, math.sqrt(MAX_CROP_PIXELS / max(area(region), 1)))
         matrix = mupdf.FzMatrix(self._scale, 0, 0, self._scale, 0, 0)
         pixmap = pymupdf.Pixmap(pymupdf.csRGB, (pymupdf.Rect(region) * self._scale).irect, False)
         pixmap.clear_with(255)
@@ -158,7 +171,9 @@ class _Picture:
         if with_text:
             run_display_list(display_list, drawing, clip)
         else:
-            run_display_list(display_list, mupdf.fz_new_culling_device_with_rects(drawing, 1, clip), clip)
+            # Only glyphs that lie mostly inside this are left out.
+            culled = mupdf.FzRect(*display_list.rect)
+            run_display_list(display_list, mupdf.fz_new_culling_device_with_rects(drawing, 1, culled), clip)
             mupdf.fz_close_device(drawing)
         self._origin = pixmap.x, pixmap.y
         self._pixels = np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width, 3)

@@ -15,6 +15,7 @@ from manualqa.layout.geometry import (
     intersection,
     touches,
 )
+from manualqa.layout.markers import CELL_SIGNS
 from manualqa.layout.segment.artwork import Drawing
 from manualqa.layout.segment.joining import is_bare_marker, join_running_text, printed_rows
 from manualqa.layout.segment.tables.edges import Edge, Edges
@@ -134,7 +135,7 @@ def _band(box: Box, lines: list[Line], walls: list[Edge], drawings: list[Drawing
 
 
 def _opens_list_entry(line: Line) -> bool:
-    return is_bare_marker(line.text) and not line.text[-1].isdigit()
+    return is_bare_marker(line.text) and not line.text[-1].isdigit() and line.text not in CELL_SIGNS
 
 
 def _runs(bands: list[_Band]) -> list[list[_Band]]:
