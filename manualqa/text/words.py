@@ -10,6 +10,11 @@ from manualqa.text.scripts import UNSPACED_LETTERS
 
 # Scripts without spaces match by character. Letters and digits part, so that "HDMI1" meets "HDMI 1".
 _WORD = re.compile(rf"[{UNSPACED_LETTERS}]|\d+(?:[.,]\d+)*|[^\W\d_{UNSPACED_LETTERS}]+")
+# NFKC would turn 10⁵ into 105, and 1½ into 11/2, so a space goes between them first.
+_SMALL_NUMBER = "²³¹⁰⁴-⁹₀-₉¼-¾⅐-⅞"
+_NUMBER_SEAM = re.compile(
+    rf"(?<=\d)(?=[{_SMALL_NUMBER}])|(?<=\d[.,])(?=[{_SMALL_NUMBER}])|(?<=[{_SMALL_NUMBER}])(?=[\d¼-¾⅐-⅞])"
+)
 _SENTENCE_GAP = re.compile(r"(?<=[^\d\s][.!?])\s+(?=[^a-z\s])|(?<=\w\d[.!?])\s+(?=[A-Z])|(?<=[。！？])|\n+")
 _ABBREVIATION = re.compile(rf"\b{ENGLISH.cue('terms.abbreviation')}\.$", re.IGNORECASE)
 
@@ -18,7 +23,9 @@ _STEMMER = Stemmer.Stemmer(*ENGLISH.entries("terms.stemmer"))
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+    if not unicodedata.is_normalized("NFKC", text):
+        text = unicodedata.normalize("NFKC", _NUMBER_SEAM.sub(" ", text))
+    return _WORD.findall(text.casefold())
 
 
 def terms(text: str) -> list[str]:
