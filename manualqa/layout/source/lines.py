@@ -1,6 +1,6 @@
 """Words, and the runs of them that share a baseline with no wide gap."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -54,7 +54,9 @@ class Line:
         typical = words[0] if is_uniform else max(words, key=_letters)
         self.style = typical.style if is_uniform else _prevailing_style(words, typical.style)
         self.baseline = typical.baseline
-        self.is_prose = len(self.text) > 2 * PROSE_WORDS and count_words(self.text) >= PROSE_WORDS
+        self.is_prose = len(self.text) > 2 * PROSE_WORDS and (
+            sum(spaces) > PROSE_WORDS or count_words(self.text) >= PROSE_WORDS
+        )
 
     def with_words(self, words: list[Word]) -> "Line":
         return Line(words, self.order, self.turns)
@@ -79,18 +81,19 @@ def _letters(word: Word) -> int:
 
 
 def _prevailing_style(words: list[Word], likely: Style) -> Style:
-    letters: Counter[Style] = Counter()
+    letters: dict[Style, int] = defaultdict(int)
     # A title's afterthought, such as "(if fitted)", is often in plainer type.
     opening = (index for index, word in enumerate(words) if index and word.text[0] == "(")
     for word in words[: next(opening, None)] if words[-1].text[-1] == ")" else words:
         if word.text != ICON:
-            letters[word.style] += sum(map(str.isalpha, word.text))
-    if not letters.total():
+            letters[word.style] += len(word.text) if word.text.isalpha() else sum(map(str.isalpha, word.text))
+    total = sum(letters.values())
+    if not total:
         return likely
-    style, count = letters.most_common(1)[0]
-    if count >= UNIFORM_SHARE * letters.total():
+    style = max(letters, key=letters.__getitem__)
+    if letters[style] >= UNIFORM_SHARE * total:
         return style
-    plainest = min(+letters, key=lambda other: (other.weight, other.colour))
+    plainest = min(filter(letters.__getitem__, letters), key=lambda other: (other.weight, other.colour))
     return plainest._replace(size=style.size)
 
 

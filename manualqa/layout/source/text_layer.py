@@ -31,7 +31,10 @@ def read_text_layer(
     remove_struck_out(text, page, marks)
     for raw in _without_lone_echoes(text):
         turns, spans = _turns(raw["dir"]), raw["spans"]
-        if turns == 0 and _may_be_plain(spans) and (runs := plain_runs(spans, text.words(raw), corrections)):
+        runs = (
+            plain_runs(spans, text.words(raw), corrections) if turns == 0 and _may_be_plain(spans) else None
+        )
+        if runs is not None:
             for words in runs:
                 painted.append(Line(words, len(painted)))
             continue
@@ -48,7 +51,8 @@ def _may_be_plain(spans: list[Span]) -> bool:
     opening = spans[0].get("text", "")
     if len(opening) == 1 and len(spans) > 1:
         opening += spans[1]["text"]
-    return bool(opening) and opening[0] != opening[1:2]
+    # Spaces and leader dots come in long rows, and an echo only once.
+    return bool(opening) and (opening[0] != opening[1:2] or opening[0] in " .")
 
 
 @lru_cache(maxsize=64)

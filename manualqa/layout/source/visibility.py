@@ -26,6 +26,7 @@ MAX_TRACE_SHARE = 0.05
 PIXELS_PER_POINT = 1.5
 SCAN_IMAGE_SHARE = 0.5
 MAX_PAIRS = 1_000_000
+_OUTLINES = (Paint.FRAME, Paint.STROKE)
 
 
 def split_hidden(
@@ -41,13 +42,16 @@ def split_hidden(
     ]
     covered = _covered_areas(solids, painting.text_blocks)
     covered += _covered_areas(painting.veils, painting.text_blocks)
-    outlines = [mark for mark in painting.marks if mark.paint in (Paint.FRAME, Paint.STROKE)]
+    # Many marks cover the same block of text.
+    covered = list(set(covered))
     colours = {word.style.colour for line in lines for word in line.words}
     camouflage = {colour: _camouflage(colour, solids) for colour in colours}
+    is_camouflaged = any(camouflage.values())
+    outlines = [mark for mark in painting.marks if mark.paint in _OUTLINES] if is_camouflaged else []
     suspects = []
-    for line in lines if covered or any(camouflage.values()) else ():
+    for line in lines if covered or is_camouflaged else ():
         covers = [box for box in covered if touches(box, line.box)]
-        for word in line.words if covers or any(camouflage.values()) else ():
+        for word in line.words if covers or is_camouflaged else ():
             grounds = camouflage[word.style.colour]
             if (covers and any(holds_centre(box, word.box) for box in covers)) or (
                 grounds and _blends_in(word, grounds, solids, outlines)

@@ -34,12 +34,19 @@ class Corrections:
 
     def __init__(self) -> None:
         self.claims: set[str] = set()
+        self._rows: set[int] = set()
         self._by_place: dict[tuple[str, int, int], str] = {}
 
     def add(self, claim: str, x: float, y: float, shown: str) -> None:
         self.claims.add(claim)
+        self._rows.add(round(y))
         for dx, dy in product((-ROUNDING_POINTS, ROUNDING_POINTS), repeat=2):
             self._by_place[_place(claim, x + dx, y + dy)] = shown
+
+    def may_touch(self, text: str, top: float, bottom: float) -> bool:
+        if not self.claims or self.claims.isdisjoint(text):
+            return False
+        return any(top - 1 <= row <= bottom + 1 for row in self._rows)
 
     def shown(self, claim: str, x: float, y: float) -> str:
         return self._by_place.get(_place(claim, x, y), claim)
@@ -122,7 +129,7 @@ def _shown(reading: Reading, claim: str, is_text: bool) -> str:
         # Cyrillic has a letter like nearly any odd shape, so alone it proves nothing.
         return character if character.isascii() else PICTURE
     if finding is Finding.UNKNOWN:
-        return claim if (is_text and claim.isalnum()) or claim in BULLETS else PICTURE
+        return claim if (is_text and (claim.isalnum() or claim in "%&@")) or claim in BULLETS else PICTURE
     # A sign with a code of its own was mapped on purpose.
     if finding is Finding.DOUBTFUL and not (is_text or claim in BULLETS or claim >= "‐"):
         return PICTURE

@@ -52,12 +52,13 @@ def glyph_shape(font: mupdf.FzFont, glyph: int, flipped: bool = False) -> Shape 
 
 
 def shape_of(ink: Ink, baseline_row: int = 0) -> Shape | None:
+    # Searching bytes is quicker than NumPy is on so few values.
     inked = ink > INKED
-    rows, columns = np.flatnonzero(inked.any(1)), np.flatnonzero(inked.any(0))
-    if not rows.size:
+    rows, columns = (np.logical_or.reduce(inked, axis).tobytes() for axis in (1, 0))
+    first, last = rows.find(1), rows.rfind(1) + 1
+    if first < 0:
         return None
-    first, last = int(rows[0]), int(rows[-1]) + 1
-    ink = ink[first:last, columns[0] : columns[-1] + 1]
+    ink = ink[first:last, columns.find(1) : columns.rfind(1) + 1]
     features = (_resampler(ink.shape[0]) @ ink @ _resampler(ink.shape[1]).T).ravel()
     features -= features.sum() / features.size
     features /= math.sqrt(features @ features)

@@ -51,9 +51,11 @@ def _struck(text: PageText, rules: list[Mark], marks: list[Mark], along: int) ->
             strokes.append(_Stroke(box[across] + thickness / 2, box[along], box[along + 2], thickness, rule))
     strokes.sort(key=attrgetter("at"))
     for stroke, lines in _crossed_lines(level, strokes, along).items():
+        size = max(span["size"] for line in lines for span in line["spans"])
+        if not _ends_with_text(stroke, lines, along, size):
+            continue
         for line in lines:
             text.load_characters(line)
-        size = max(span["size"] for line in lines for span in line["spans"])
         under = [character for line in lines for character in _characters_under(stroke, line, along)]
         if (
             under
@@ -122,9 +124,9 @@ def _characters_under(stroke: _Stroke, line: RawLine, along: int) -> Iterator[Ch
                 yield character
 
 
-def _ends_with_text(stroke: _Stroke, under: list[Character], along: int, size: float) -> bool:
+def _ends_with_text(stroke: _Stroke, text: list[RawLine | Character], along: int, size: float) -> bool:
     """A table's rule or a leader line that happens to cross some text runs on past it."""
-    box = union(character["bbox"] for character in under)
+    box = union(piece["bbox"] for piece in text)
     return max(box[along] - stroke.start, stroke.end - box[along + 2]) < OVERHANG_EMS * size
 
 

@@ -45,7 +45,7 @@ def plain_runs(
 ) -> list[list[Word]] | None:
     """The quick way, for an upright line of ordinary words. None if it needs a look at each character."""
     whole = spans[0]["text"] if len(spans) == 1 else "".join([span["text"] for span in spans])
-    if _is_odd(whole, corrections) or whole.split() != [word[4] for word in raw_words]:
+    if _is_odd(whole) or whole.split() != [word[4] for word in raw_words]:
         return None
     words: list[Word] = []
     runs, done, right, in_word = [words], 0, 0.0, False
@@ -55,6 +55,8 @@ def plain_runs(
         font_ems = span["ascender"] - span["descender"]
         is_uneven = bottom - top > size * (SHIFT_EMS + (font_ems if font_ems > 1 else 1))
         if is_uneven or size < MIN_LEGIBLE_POINTS or not span["alpha"] or not text:
+            return None
+        if corrections.claims and corrections.may_touch(text, top, bottom):
             return None
         style, baseline = _style(size, span["flags"], span["color"], span["font"]), span["origin"][1]
         top, bottom = baseline - ASCENT_EMS * size, baseline + DESCENT_EMS * size
@@ -73,16 +75,14 @@ def plain_runs(
             words.append(_new_word(((x0, top, x1, bottom), letters, style, not goes_on, None)))
             done, right, goes_on = done + 1, x1, False
         in_word = not text[-1].isspace()
-    return runs if words else None
+    return runs if words else []
 
 
 # Several times as quick as calling the class.
 _new_word = partial(tuple.__new__, Word)
 
 
-def _is_odd(text: str, corrections: Corrections) -> bool:
-    if corrections.claims and not corrections.claims.isdisjoint(text):
-        return True
+def _is_odd(text: str) -> bool:
     is_usual = text.isascii() and text.isprintable()
     return bool((not is_usual and _UNUSUAL.search(text)) or SPACED_OUT.search(text) or stutters(text))
 
