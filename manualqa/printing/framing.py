@@ -55,10 +55,11 @@ def _figure_words(manual: Manual, number: int) -> str:
     figure, caption = manual.regions[number], manual.caption_of(number)
     heading = manual.without_section_number(figure.headings[-1], None) if figure.headings else ""
     title = "" if caption is None else manual.regions[caption].text
+    call_outs = ", ".join(dict.fromkeys(worded_call_outs(figure.text)))
     # A caption such as "Fig. 5" says nothing of what is shown.
     if len(title.split()) <= 2:
         title = " – ".join(filter(None, (title, heading)))
-    return ": ".join(filter(None, (title.rstrip(":. "), ", ".join(worded_call_outs(figure.text)))))
+    return ": ".join(filter(None, (title.rstrip(":. "), call_outs)))
 
 
 def _with_spanned_rows(manual: Manual, numbers: Sequence[int]) -> Sequence[int]:

@@ -11,7 +11,7 @@ from manualqa.printing.escaping import image, one_line
 from manualqa.printing.framing import alt_of, crop_of, worded_call_outs
 from manualqa.printing.lines import Line, PrintedCell, inline, without_marker
 from manualqa.printing.manual import Manual
-from manualqa.printing.tables import cells_from_text
+from manualqa.printing.tables import cells_from_text, cells_without_header, without_lone_bullet
 from manualqa.schemas.answers import OMISSION, Finding, PrintedFinding, QuotedLine, RegionHit
 from manualqa.schemas.fingerprints import fingerprint
 from manualqa.schemas.regions import Area, Cell, Region, Role
@@ -143,8 +143,8 @@ class _Printer:
 
     def _cell(self, manual: str, cell: Cell) -> PrintedCell:
         icons, in_header = self._icons(manual, cell.icons), cell.header.count(ICON)
-        header, text = inline(cell.header, icons[:in_header]), inline(cell.text, icons[in_header:])
-        return PrintedCell(cell.column, header, text)
+        text = inline(without_lone_bullet(cell.text), icons[in_header:])
+        return PrintedCell(cell.column, inline(cell.header, icons[:in_header]), text)
 
     def _icons(self, manual: str, areas: Sequence[Area]) -> list[str]:
         return [self._inline_image(manual, Crop(Kind.ICON, (area,))) for area in areas]
@@ -156,8 +156,10 @@ class _Printer:
 
 
 def _parsed_cells(manual: Manual, row: int) -> list[Cell]:
-    header = manual.header_of(row)
-    return [] if header is None else cells_from_text(manual.regions[row].text, manual.regions[header].text)
+    text, header = manual.regions[row].text, manual.header_of(row)
+    return (
+        cells_without_header(text) if header is None else cells_from_text(text, manual.regions[header].text)
+    )
 
 
 def _icons_in(text: str, region: Region) -> Sequence[Area]:

@@ -34,6 +34,20 @@ def cells_from_text(row: str, header: str) -> list[Cell]:
     return cells if cells[-1].column != GROUP_COLUMN else []
 
 
+def cells_without_header(row: str) -> list[Cell]:
+    """The same for a table that has no header. There, two cells are written as "name: value"."""
+    *before, last = parts = row.split(" | ")
+    if len(parts) > 2:
+        return [Cell(column, "", text) for column, text in enumerate(parts)]
+    name, colon, value = last.partition(": ")
+    groups = [Cell(GROUP_COLUMN, "", group) for group in before]
+    return [*groups, Cell(0, "", name), Cell(1, "", value)] if colon else []
+
+
+def without_lone_bullet(text: str) -> str:
+    return text.removeprefix("• ") if text.count("•") == 1 else text
+
+
 def _columns_named(name: str, names: Sequence[str], first: int) -> list[int]:
     """A cell that spans columns has all their names."""
     wanted = [name] if name in names[first:] else name.split(" / ")

@@ -57,6 +57,16 @@ def test_rows_are_a_table_with_its_header(document, sheet, rules, old_store):
     )
 
 
+@pytest.mark.parametrize("old_store", [False, True])
+def test_rows_of_names_and_values_need_no_header(document, sheet, old_store):
+    sheet.table(
+        100, XS[:3], [("Weight", "4 kg"), ("Depth", "30 cm"), ("Power", "900 W")], "grid", header=False
+    )
+    press = Press(document, old_store=old_store)
+    assert html(press.print(1)) == "<p><strong>Depth:</strong> 30 cm</p>"
+    assert "<tr><td>Weight</td><td>4 kg</td></tr><tr><td>Depth</td>" in html(press.print(0, 1))
+
+
 def test_a_cell_may_hold_what_parts_the_rows_text(document, sheet):
     sheet.table(100, XS, [HEADER, ("E0", "a | Remedy: b", "c"), *ROWS], "grid")
     press = Press(document)

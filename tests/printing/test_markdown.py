@@ -63,6 +63,8 @@ def test_steps_inside_a_step_are_nested():
 def test_one_bullet_is_no_list_and_signs_are_no_bullets():
     assert html_of(region(Role.ITEM, "• Keep it dry.")) == "<p>Keep it dry.</p>"
     assert html_of(region(Role.ITEM, "– 15 °C at least")) == "<p>– 15 °C at least</p>"
+    cells = Cell(0, "Fault", "•"), Cell(1, "Remedy", "• Dry it.")
+    assert "<td>•</td><td>Dry it.</td>" in html_of(region(Role.ROW, "A row", cells=cells))
     assert "<li>✓ Glass</li>" in html_of(region(Role.ITEM, "✓ Glass"), region(Role.ITEM, "✓ Steel"))
 
 
