@@ -49,15 +49,17 @@ class Comparison:
 
     def load(self, table: str, records: Iterable[Answer]) -> int:
         """The table "new" is compared with any other. Returns the number of records."""
-        self._database.execute(
-            f"CREATE TABLE {table} (place INTEGER PRIMARY KEY, id TEXT, question TEXT, outcome TEXT)"
-        )
-        rows = ((record["id"], record["question"], json.dumps(_outcome(record))) for record in records)
-        inserted = self._database.executemany(
-            f"INSERT INTO {table} (id, question, outcome) VALUES (?, ?, ?)", rows
-        )
+        return sum(1 for _ in self.loading(table, records))
+
+    def loading(self, table: str, records: Iterable[Answer]) -> Iterator[Answer]:
+        """Passes the records on, so that they need not be read a second time."""
+        columns = "place INTEGER PRIMARY KEY, id TEXT, question TEXT, outcome TEXT"
+        self._database.execute(f"CREATE TABLE {table} ({columns})")
+        insert = f"INSERT INTO {table} (id, question, outcome) VALUES (?, ?, ?)"
+        for record in records:
+            self._database.execute(insert, (record["id"], record["question"], json.dumps(_outcome(record))))
+            yield record
         self._database.execute(f"CREATE INDEX {table}_rows ON {table} (question, id)")
-        return inserted.rowcount
 
     def differences(self, old_table: str) -> Iterator[Difference]:
         for row_id, question, *outcomes in self._database.execute(_DIFFERENCES.format(old=old_table)):
@@ -70,4 +72,7 @@ class Comparison:
 
 def _outcome(record: Answer) -> Outcome:
     failed = record["error"] and not record["stale"]
-    return Outcome("error" if failed else record["status"], record["text"], cited_manuals(record))
+    # A search result has neither a status nor a text.
+    return Outcome(
+        "error" if failed else record.get("status", "found"), record.get("text"), cited_manuals(record)
+    )

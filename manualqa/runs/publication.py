@@ -1,7 +1,7 @@
 """Drafting a run's files from its journal, and comparing them with what is published."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
@@ -19,7 +19,6 @@ from manualqa.results.published import Published
 from manualqa.results.records import read_answers, records_in, write_records
 from manualqa.runs.rows import Row
 from manualqa.schemas import tables
-from manualqa.schemas.answers import Answer
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.options import Option
 from manualqa.schemas.report import Change, PageImage
@@ -64,7 +63,7 @@ class Publication:
         self._differences: list[Difference] = []
 
     def write_records(self, journal: Journal, snapshot: Snapshot) -> None:
-        def records() -> Iterator[Mapping[str, Any]]:
+        def records() -> Iterator[Any]:
             for row in self.rows:
                 found = journal[row.key] if row.key else None
                 if found:
@@ -75,9 +74,9 @@ class Publication:
                 self.statuses[record.get("status", "")] += 1
                 yield record
 
-        write_records(self.folder / self._format.stem, records(), self._format.schema)
-        if self._published.exists or self._options.baseline:
-            self._comparison.load("new", self._new_records())
+        is_compared = self._published.exists or self._options.baseline
+        new = self._comparison.loading("new", records()) if is_compared else records()
+        write_records(self.folder / self._format.stem, new, self._format.schema)
 
     def guard(self, same_settings: bool, settings_choose_rows: bool) -> None:
         """Stops a run that would lose much of what is published."""
@@ -105,8 +104,9 @@ class Publication:
         if differences:
             self.changes = list(changes_of(differences, self._published.quotable_manuals))
         write_records(self.folder / "changes", self.changes, tables.CHANGES)
+        records = read_answers(self.folder / self._format.records_file, "the new answers")
         with open_text(self.folder / "report.html") as report:
-            report.writelines(render_report(self._new_records(), self._page_images, self.changes))
+            report.writelines(render_report(records, self._page_images, self.changes))
 
     def keep_history(self, snapshot: Snapshot) -> None:
         """Before the records are replaced: after a crash between the two, changes repeat and are not lost."""
@@ -118,6 +118,3 @@ class Publication:
                 self._output.folder, self._comparison.is_still_asked, self._published.quotable_manuals
             )
         keep_changes(self._output.folder, self.changes)
-
-    def _new_records(self) -> Iterator[Answer]:
-        return read_answers(self.folder / self._format.records_file, "the new records", "found")

@@ -54,14 +54,15 @@ def test_a_run_whose_rows_all_name_unknown_manuals_stops(nightly, tmp_path, comm
 
 
 def test_a_renamed_folder_stops_the_run_and_new_tickets_do_not(nightly):
+    write_manual(nightly.manuals / "old/iron.pdf", 5)
+    write_questions(nightly.questions, [(f"{ASKED[0]} {n}", "old/iron") for n in range(4)])
+    nightly.run()
     before = published(nightly.out)
-    (nightly.manuals / "new").mkdir()
-    for path in nightly.manuals.glob("*.pdf"):
-        path.rename(nightly.manuals / "new" / path.name)
+    (nightly.manuals / "old").rename(nightly.manuals / "new")
     with pytest.raises(ManualQAError, match="4 of 4 answers"):
         nightly.run()
     assert published(nightly.out) == before
-    write_questions(nightly.questions, [(f"{ASKED[1]} {n}", "new/kettle") for n in range(4)])
+    write_questions(nightly.questions, [(f"{ASKED[1]} {n}", "new/iron") for n in range(4)])
     assert nightly.run()["answered"] == 4
 
 
