@@ -1,0 +1,62 @@
+"""Taking a customer's contact details out of text that is sent or published."""
+
+import ipaddress
+import re
+
+from manualqa.text.languages import cue_in_any_language
+from manualqa.text.messages import clean_message
+from manualqa.text.scripts import UNSPACED_LETTERS
+
+EMAIL_MASK, NUMBER_MASK = "[e-mail]", "[number]"
+# The shortest phone numbers. Order, card and serial numbers of this length are masked too.
+MIN_DIGITS = 7
+
+# Scripts without spaces would make a whole sentence part of an address.
+_LETTER = rf"[^\W{UNSPACED_LETTERS}]"
+_AT = r"(?:[@＠]| @ | ?[\[(]at[\])] ?)"
+_DOT = r"(?:\.| ?[\[(]dot[\])] ?)"
+_EMAIL = re.compile(
+    rf"(?:{_LETTER}|[.+'%=-]){{1,64}}{_AT}(?:(?:{_LETTER}|-){{1,63}}{_DOT}){{1,8}}(?:(?!\d){_LETTER}){{2,24}}",
+    re.IGNORECASE,
+)
+_GAP = r"[ \u00a0\u2009\u202f./()（）\-‐‑–－]"
+_DIGITS = re.compile(rf"[+＋]?[(（]?\d(?:{_GAP}{{0,3}}\d)*")
+_DATE = re.compile(r"(?:\d\d?([./-])\d\d?\1(?:19|20)\d\d|(?:19|20)\d\d([./-])\d\d?\2\d\d?)(?: \d\d?)?")
+_ROUND_RANGE = re.compile(r"([1-9]\d{0,3}0) ?[-–/] ?([1-9]\d{0,3}0)")
+_AFTER_LABEL = re.compile(
+    rf"\b{cue_in_any_language('messages.contact_label')}(?<=\w\w)\.?:? ?$", re.IGNORECASE
+)
+
+
+def mask_message(text: str, public: str = "") -> str:
+    """A ticket without its greeting, signature, e-mail addresses and phone numbers."""
+    return mask_contacts(clean_message(text), public)
+
+
+def mask_contacts(text: str, public: str = "") -> str:
+    """A number that `public` prints too, such as a part number in the manual, stays."""
+    printed = {_digits(number) for number in _DIGITS.findall(public)}
+
+    def masked(match: re.Match[str]) -> str:
+        number, digits = match[0], _digits(match[0])
+        if _AFTER_LABEL.search(match.string[max(0, match.start() - 20) : match.start()]) and len(digits) > 4:
+            return NUMBER_MASK
+        is_harmless = len(digits) < MIN_DIGITS or digits in printed or _is_technical(number)
+        return number if is_harmless else NUMBER_MASK
+
+    return _DIGITS.sub(masked, _EMAIL.sub(EMAIL_MASK, text))
+
+
+def _digits(number: str) -> str:
+    return re.sub(r"\D", "", number)
+
+
+def _is_technical(number: str) -> bool:
+    """A date, a range such as 800-1400, or an address in a home network."""
+    number = number.lstrip("(")
+    if ends := _ROUND_RANGE.fullmatch(number):
+        return int(ends[1]) < int(ends[2]) <= 5 * int(ends[1]) and ends[2].endswith("00")
+    try:
+        return bool(_DATE.fullmatch(number)) or ipaddress.ip_address(number).is_private
+    except ValueError:
+        return False

@@ -1,0 +1,71 @@
+import random
+
+import pytest
+
+from manualqa.text.masking import mask_contacts, mask_message
+
+
+@pytest.mark.parametrize(
+    "number",
+    [
+        "+44 20 7946 0958",
+        "(202) 555-0143",
+        "202.555.0143",
+        "555-0143",
+        "07700900123",
+        "+49 (0) 30 / 23125 678",
+        "01 99 00 12 34",
+        "０３－１２３４－５６７８",
+        "4111 1111 1111 1111",
+    ],
+)
+def test_a_long_number_is_masked(number):
+    assert mask_contacts(f"Ring {number} after six.") == "Ring [number] after six."
+
+
+@pytest.mark.parametrize(
+    "address",
+    ["a.b+c@example.com", "o'x@mail.example.co.uk", "jürgen@bücher.example", "me [at] example [dot] org"],
+)
+def test_an_address_is_masked(address):
+    assert mask_contacts(f"Write to <{address}>.") == "Write to <[e-mail]>."
+
+
+def test_an_address_takes_no_words_of_an_unspaced_script_with_it():
+    assert mask_contacts("请发到me@example.com谢谢，电话13800138000") == "请发到[e-mail]谢谢，电话[number]"
+
+
+def test_a_short_number_is_masked_after_its_label():
+    assert mask_contacts("Tel: 23 45 67") == "Tel: [number]"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It shows E-104 at 230 V, 50/60 Hz.",
+        "Can it do 3840x2160@59.94Hz?",
+        "It should spin at 800-1400 rpm.",
+        "I bought it on 03.11.2025, and it broke on 2026-01-09.",
+        "The page at 192.168.100.1 does not open.",
+    ],
+)
+def test_technical_numbers_stay(text):
+    assert mask_contacts(text) == text
+
+
+def test_a_number_that_the_manual_prints_stays():
+    text = "Does 530 450 6469 fit? I am on 202 555 0143."
+    assert mask_contacts(text, "Order filter 5304506469.") == "Does 530 450 6469 fit? I am on [number]."
+
+
+def test_a_message_loses_its_signature_too():
+    ticket = "Hi,\n\nHow do I descale it? Mail me: x@example.com\n\nKind regards,\nFirst Last\n1 Some Street"
+    assert mask_message(ticket) == "How do I descale it? Mail me: [e-mail]"
+
+
+def test_no_grouping_of_a_phone_number_gets_through():
+    draw = random.Random(0)
+    for _ in range(500):
+        groups = [str(draw.randrange(100, 10_000)) for _ in range(draw.randint(3, 4))]
+        number = draw.choice(["", "+", "0"]) + draw.choice([" ", "-", ".", " - ", "/", ""]).join(groups)
+        assert mask_contacts(f"Call {number}, please") == "Call [number], please"
