@@ -1,3 +1,4 @@
+import random
 from types import SimpleNamespace
 
 import pytest
@@ -41,6 +42,69 @@ def test_a_faithful_rewrite_is_supported():
 )
 def test_a_rewrite_that_strays_is_not(old, new):
     assert not is_supported(FAITHFUL.replace(old, new), QUOTATION, QUESTION)
+
+
+TYRES = "Inflate the front tyre to 30 psi. Inflate the rear tyre to 36 psi."
+STEPS = "1. Unplug the appliance.\n2. Open the cover."
+
+
+@pytest.mark.parametrize(
+    ("quotation", "rewrite"),
+    [
+        (TYRES, "Inflate the front tyre to 36 psi. Inflate the rear tyre to 30 psi."),
+        ("Front: 30 psi | Rear: 36 psi", "The rear is 30 psi and the front is 36 psi."),
+        ("Connect red to plus and black to minus.", "Connect black to plus and red to minus."),
+        ("Slide it from left to right.", "Slide it to left from right."),
+        ("Store it above -20 °C.", "Store it above 20 °C."),
+        ("It sends 5 mW.", "It sends 5 MW."),
+        ("Press button A.", "Press the button."),
+        ("12 V sockets are fused.", "V sockets are fused."),
+        (STEPS, "Open the cover. Then unplug the appliance."),
+        (STEPS, "2. Unplug the appliance.\n1. Open the cover."),
+        (STEPS, "Unplug the appliance after you open the cover."),
+        (STEPS, "Unplug the appliance. First open the cover."),
+        ("Unplug it before you open it.", "Open it before you unplug it."),
+        ("Press Up and Down.", "Press Up, then Down."),
+        ("1. Fill it.\n2. Drain it.\n3. Repeat step 1.", "Fill it. Drain it. Repeat step 1."),
+        ("WARNING: Unplug the appliance first.\nRemove the filter.", "Remove the filter."),
+        ("WARNING: The plate gets hot.", "The plate gets hot."),
+        ("Remove the filter. Wear gloves.", "Remove the filter."),
+        ("Press Turbo to boost the fan (Pro models only).", "Press Turbo to boost the fan."),
+        ("Model X200\nPress Turbo.", "Press Turbo."),
+        ("If it is cold, open the cap.", "Open the cap."),
+        ("Do not shake it. Open the cap.", "Do not shake it and open the cap."),
+        ("You must earth it.", "You can earth it."),
+        ("Fill it.\n[…]\nStart it.", "Fill it. Then start it."),
+        ("The lid is plastic.", "Yes, the lid is plastic."),
+        ("Hold Power.", "To reset it, hold Power."),
+    ],
+)
+def test_swapped_values_reversed_steps_and_dropped_warnings_or_qualifiers_never_pass(quotation, rewrite):
+    assert is_supported(quotation, quotation, QUESTION)
+    assert not is_supported(rewrite, quotation, QUESTION)
+
+
+@pytest.mark.parametrize(
+    ("quotation", "rewrite"),
+    [
+        (STEPS, "You need to unplug your appliance, and then open the cover."),
+        ("Front: 30 psi | Rear: 36 psi", "The front is 30 psi and the rear is 36 psi."),
+        (QUOTATION, f"To reset it, {FAITHFUL.replace('First', 'first')}"),
+    ],
+)
+def test_lists_and_rows_may_become_prose(quotation, rewrite):
+    assert is_supported(rewrite, quotation, QUESTION)
+
+
+def test_no_swap_or_loss_of_words_passes():
+    draw = random.Random(0)
+    vocabulary = ["front", "rear", "30", "36", "psi", "open", "valve", "not", "only", "Pro", "hot", "before"]
+    for _ in range(500):
+        words = draw.sample(vocabulary, 8)
+        changed, (i, j) = list(words), draw.sample(range(8), 2)
+        changed[i], changed[j] = draw.choice([(words[j], words[i]), ("", words[j])])
+        quotation, rewrite = (f"Set {' '.join(w[:4])} now. Keep {' '.join(w[4:])}." for w in (words, changed))
+        assert not is_supported(rewrite, quotation, QUESTION)
 
 
 def test_words_gathered_from_two_sentences_are_no_support():
