@@ -1,5 +1,6 @@
 """Opening a PDF, with a plain cause for each way in which that fails."""
 
+import mmap
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,13 +9,13 @@ from pathlib import Path
 
 import pymupdf
 
+from manualqa.layout.damage import MUPDF_ERRORS, check_objects, check_zeros
 from manualqa.layout.limits import MAX_FILE_BYTES
 from manualqa.schemas.errors import BadManual
 
 # Viewers accept this much junk before the header, and some producers pad the end with far more.
 HEADER_WINDOW_BYTES = 1024
 TRAILER_WINDOW_BYTES = 65_536
-MUPDF_ERRORS = (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,20 @@ class Bookmark:
 
 
 def open_pdf(path: Path) -> pymupdf.Document:
+    """Open a PDF, and read all of it to check that it is not damaged."""
+    document = reopen_pdf(path)
+    try:
+        check_objects(document)
+        with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+            check_zeros(content)
+    except BadManual:
+        document.close()
+        raise
+    return document
+
+
+def reopen_pdf(path: Path) -> pymupdf.Document:
+    """Open a PDF that `open_pdf` has accepted before."""
     pymupdf.TOOLS.mupdf_display_errors(False)
     pymupdf.TOOLS.mupdf_display_warnings(False)
     pymupdf.TOOLS.reset_mupdf_warnings()  # PyMuPDF would keep every warning for the life of the process

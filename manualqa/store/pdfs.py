@@ -8,7 +8,7 @@ from pathlib import Path
 import pymupdf
 
 from manualqa.infra.cache import forget_download
-from manualqa.layout.pdf import open_pdf
+from manualqa.layout.pdf import reopen_pdf
 from manualqa.schemas.errors import BadManual
 from manualqa.store.segments import damage, pdf_file
 from manualqa.store.store import Store
@@ -20,7 +20,7 @@ def open_stored_pdf(store: Store, pdf: str) -> pymupdf.Document:
         path = store.folder.local_path(pdf_file(pdf))
         status = path.stat()
         if _sha256(path, status.st_size, status.st_ctime_ns) == pdf:
-            return open_pdf(path)
+            return reopen_pdf(path)
     forget_download(store.url, pdf_file(pdf))
     raise damage(store, pdf_file(pdf))
 

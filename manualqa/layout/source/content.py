@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pymupdf
 
+from manualqa.layout.damage import checked_syntax
 from manualqa.layout.frames import Frame
 from manualqa.layout.geometry import area
 from manualqa.layout.pdf import display_list_of
@@ -38,7 +39,8 @@ class Content(NamedTuple):
 
 
 def read_content(page: pymupdf.Page) -> Content:
-    display_list = display_list_of(page)
+    with checked_syntax(page.number + 1):
+        display_list = display_list_of(page)
     size = display_list.rect.width, display_list.rect.height
     painting = read_painting(display_list, page.number + 1)
     painted, transparent = read_text_layer(page, display_list, painting.marks)
