@@ -14,6 +14,9 @@ from manualqa.layout.structure.footnotes import attach_footnotes
 from manualqa.layout.structure.furniture import without_furniture
 from manualqa.layout.structure.headings.detection import assign_headings, body_style
 from manualqa.layout.structure.hyphens import resolve_hyphens
+from manualqa.layout.structure.procedures.numbered_lists import demote_numbered_lists
+from manualqa.layout.structure.procedures.steps import find_procedures
+from manualqa.layout.structure.procedures.warnings import attach_warnings
 from manualqa.layout.structure.roles import extend_notes, opening_role
 from manualqa.layout.structure.row_cells import viewed_cells, viewed_icons
 from manualqa.layout.structure.table_rows import Heads, table_entries
@@ -39,7 +42,11 @@ def assemble(drafts: Sequence[PageDraft], outline: Sequence[Bookmark]) -> list[R
     attach_footnotes(entries, pages)
     extend_notes(entries)
     assign_units(entries)
+    find_procedures(entries)
     link_figures(entries)
+    # Legends are known only now, and are numbered lists too.
+    demote_numbered_lists(entries)
+    attach_warnings(entries)
     return _regions(entries, pages)
 
 

@@ -24,8 +24,8 @@ class Role(StrEnum):
 
     HEADING = "heading"
     PARAGRAPH = "paragraph"
-    STEP = "step"  # one numbered step; its text starts with the number
-    ITEM = "item"  # one bullet
+    STEP = "step"  # one step of a procedure; its text starts with its number or bullet, if it has one
+    ITEM = "item"  # one entry of a list that is no procedure
     NOTE = "note"
     WARNING = "warning"
     CAPTION = "caption"

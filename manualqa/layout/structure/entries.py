@@ -7,6 +7,9 @@ from manualqa.layout.drafts import Block, Figure, Paragraph, Table
 from manualqa.layout.markers import Marker
 from manualqa.schemas.regions import Area, Box, Cell, Role
 
+ALERT_ROLES = (Role.NOTE, Role.WARNING)
+RUNNING_ROLES = (Role.PARAGRAPH, Role.STEP, Role.ITEM, *ALERT_ROLES)
+
 
 @dataclass(slots=True, eq=False)
 class Entry:

@@ -53,7 +53,9 @@ def _is_in_note(entry: Entry, label: Entry, body: list[Entry], label_only: bool)
         return contains(before.panel, entry.box) or gap_y(paragraph.panel, before.panel) < PANEL_SEAM_POINTS
     listed = entry.role is Role.ITEM and (ends_with_colon(previous.text) or previous.marker is not None)
     if not body:
-        return label_only or listed
+        # A note that is itself a bullet does not claim the next bullet of its list.
+        is_sibling = entry.marker == label.marker and not ends_with_colon(label.text)
+        return label_only or (listed and not is_sibling)
     if before.panel or (entry.role is Role.STEP and body[0].role is not Role.STEP):
         return False
     if entry.marker and body[0].marker:

@@ -4,7 +4,7 @@ from itertools import groupby, pairwise
 
 from manualqa.layout.markers import Kind, Marker
 from manualqa.layout.sentences import ends_sentence, ends_with_colon, runs_on
-from manualqa.layout.structure.entries import Entry
+from manualqa.layout.structure.entries import ALERT_ROLES, RUNNING_ROLES, Entry
 from manualqa.schemas.regions import Role
 
 INDENT_POINTS = 3.0
@@ -12,13 +12,11 @@ INDENT_POINTS = 3.0
 MAX_REGIONS_BETWEEN_STEPS = 25
 MIN_BROKEN_CHARACTERS = 30
 
-_RUNNING = (Role.PARAGRAPH, Role.STEP, Role.ITEM, Role.NOTE, Role.WARNING)
-
 
 def assign_units(entries: list[Entry]) -> None:
     """Each entry comes with a unit of its own, or with its table's or note's."""
     for _, group in groupby(entries, lambda entry: entry.section):
-        texts = [entry for entry in group if entry.role in _RUNNING and entry.paragraph]
+        texts = [entry for entry in group if entry.role in RUNNING_ROLES and entry.paragraph]
         # tied[i] says that texts[i] is in the same unit as the text before it.
         tied = [False] + [b.unit == a.unit or _is_broken(a, b) for a, b in pairwise(texts)]
         for start, end in _lists(texts):
@@ -67,7 +65,8 @@ def _lists(texts: list[Entry]) -> list[tuple[int, int]]:
 def _next_step(texts: list[Entry], index: int) -> int | None:
     current = texts[index]
     kind, ordinal = current.marker or Marker(Kind.NUMBER)
-    nested = 0
+    nested = 0  # the last number of a list inside this step
+    is_restart = False  # that list is not indented, so it may be the next procedure
     for position in range(index + 1, min(len(texts), index + MAX_REGIONS_BETWEEN_STEPS)):
         entry = texts[position]
         if not entry.marker or entry.marker.kind is not kind:
@@ -75,11 +74,16 @@ def _next_step(texts: list[Entry], index: int) -> int | None:
         indented = (
             entry.page == current.page and current.box[0] + INDENT_POINTS < entry.box[0] < current.box[2]
         )
-        if entry.marker.ordinal == nested + 1 and indented and (nested or entry.marker.ordinal == 1):
+        number, before = entry.marker.ordinal, texts[position - 1]
+        in_note = before.role in ALERT_ROLES and before.unit == entry.unit
+        if number == 1:
+            nested, is_restart = 1, is_restart or not (indented or in_note)
+        elif nested and number == nested + 1 and (indented or is_restart or number != ordinal + 1):
             nested += 1
-        elif entry.marker.ordinal == 1:
-            return None
-        elif entry.marker.ordinal == ordinal + 1 or position == index + 1:
+        elif is_restart:
+            # Only a number that cannot belong to the new list shows that the old one goes on.
+            return position if number == ordinal + 1 and number != nested + 2 else None
+        elif number == ordinal + 1 or position == index + 1:
             return position
     return None
 
@@ -91,6 +95,8 @@ def _hangs_under(entry: Entry, previous: Entry, last: Entry, marker: Marker) -> 
     if counts_on or entry.unit == previous.unit or _is_broken(previous, entry):
         return True
     if entry.role is Role.ITEM and (not marker.ordinal or ends_with_colon(previous.text)):
+        return True
+    if entry.role is Role.ITEM is previous.role and entry.marker == previous.marker:
         return True
     if entry.opens_column_after(last):
         return entry.role is Role.ITEM and previous.role is Role.ITEM

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import takewhile
 
 from manualqa.layout.drafts import (
     REGULAR_WEIGHT,
@@ -14,11 +15,12 @@ from manualqa.layout.drafts import (
     colours_differ,
 )
 from manualqa.layout.geometry import contains
-from manualqa.layout.markers import Kind
+from manualqa.layout.markers import Kind, opening_alert
 from manualqa.layout.pdf import Bookmark
 from manualqa.layout.sentences import ends_with_colon, has_letters, without_icons
 from manualqa.layout.structure.entries import Entry
 from manualqa.layout.structure.headings.paths import NUMBERING, assign_paths, is_on_banner, unnumbered
+from manualqa.layout.structure.procedures.wording import wording_of
 from manualqa.schemas.regions import Box, Role
 from manualqa.text.scripts import count_words
 
@@ -31,6 +33,8 @@ MAX_LINES = 3
 MAX_WORDS = 16
 MAX_BODY_SIZE_WORDS = 12
 MAX_BRIEF_WORDS = 6
+# A warning and the step after it lie within this many paragraphs.
+ALERT_REACH = 6
 
 _FULL_STOPS = (".", "。")
 _NOT_A_TITLE = re.compile(r"https?:|www\.|@|[,;，]$|^\(")
@@ -86,7 +90,29 @@ def assign_headings(entries: list[Entry], outline: Sequence[Bookmark], body: Sty
             entry.role = Role.HEADING
         else:
             below = entry
+    _keep_alerts_in_procedures(entries, bookmarked)
     assign_paths(entries, bookmarked)
+
+
+def _keep_alerts_in_procedures(entries: list[Entry], bookmarked: dict[Entry, list[Bookmark]]) -> None:
+    """A large "WARNING" heads a page of safety rules, but among steps it is only a label."""
+    texts = [entry for entry in entries if entry.paragraph]
+    for at, entry in enumerate(texts):
+        alert = opening_alert(entry.text) if entry.role is Role.HEADING else None
+        if not alert or entry in bookmarked:
+            continue
+        # The label's own text comes first, so a step that follows it at once is one of its rules.
+        under = list(
+            takewhile(lambda other: other.role is not Role.HEADING, texts[at + 1 : at + ALERT_REACH])
+        )
+        if any(map(_is_instruction, texts[max(0, at - 1) : at])) or (
+            under and under[0].role is not Role.STEP and any(map(_is_instruction, under))
+        ):
+            entry.role = Role.WARNING if alert.is_warning else Role.NOTE
+
+
+def _is_instruction(entry: Entry) -> bool:
+    return entry.role is Role.STEP and wording_of(entry.text).is_action
 
 
 def _match_bookmarks(entries: list[Entry], outline: Sequence[Bookmark]) -> dict[Entry, list[Bookmark]]:
