@@ -50,6 +50,8 @@ class Figure:
     # One raster image with nothing drawn over it.
     is_photo: bool
     has_leader_lines: bool
+    # Its bare number or letter on a sheet of figures, such as "5" or "B2".
+    name: str = ""
 
 
 class Cell(NamedTuple):

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from manualqa.text.languages import cue_in_any_language
+from manualqa.text.scripts import UNSPACED_LETTERS
 
 TICK, CROSS = "✓", "✗"
 # Alone, these are the value of a table's cell.
@@ -50,10 +51,12 @@ _ALERT = re.compile(
     r"(?:(?P<alone>\W*$)|\s*[:：!]|\s+[-–—]\s)",
     re.IGNORECASE,
 )
-_NUMBERED_FIGURE = cue_in_any_language("layout.figure") + r"\.?\s?(\d+(?:[-–.]\d+)*|[A-Z]\b)"
-FIGURE_REFERENCE = re.compile(rf"\b{_NUMBERED_FIGURE}", re.IGNORECASE)
+FIGURE_NAME = r"\d+(?:[-–.]\d+)*(?:[a-zA-Z](?![a-zA-Z]))?|(?<![a-zA-Z])(?-i:[A-Z])\d{0,2}(?![a-zA-Z\d])"
+_NUMBERED_FIGURE = cue_in_any_language("layout.figure") + rf"\.?\s?({FIGURE_NAME})"
+# In Chinese and Japanese, no space comes before the word.
+FIGURE_REFERENCE = re.compile(rf"(?<![^\W{UNSPACED_LETTERS}]){_NUMBERED_FIGURE}", re.IGNORECASE)
 # "Figure 3 shows ..." is a sentence about the figure, so a caption's number has no lower-case word after it.
-FIGURE_CAPTION = re.compile(rf"(?i:{_NUMBERED_FIGURE})(?![-–.]?\d|,|\s+[a-z])")
+FIGURE_CAPTION = re.compile(rf"(?i:{_NUMBERED_FIGURE})(?![-–.]?\d|,|\s*[a-z])")
 TABLE_CAPTION = re.compile(
     f"(?i:{cue_in_any_language('layout.table')})" + r"\s?\d+(?:[-–.]\d+)*(?![-–.]?\d|,|\s+[a-z])"
 )

@@ -16,6 +16,7 @@ from manualqa.layout.segment.figures import find_pictures
 from manualqa.layout.segment.icons import place_icons
 from manualqa.layout.segment.joining import join_fragments, join_running_text
 from manualqa.layout.segment.paragraphs import gather_paragraphs
+from manualqa.layout.segment.plates import split_plates
 from manualqa.layout.segment.reading_order import in_reading_order
 from manualqa.layout.segment.step_numbers import attach_step_numbers
 from manualqa.layout.segment.tables.edges import find_edges
@@ -53,6 +54,7 @@ def read_page(document: pymupdf.Document, number: int) -> PageDraft:
     ruled, lines = find_ruled_tables(lines, edges, drawings)
     lines = join_running_text(lines)
     pictures = find_pictures(artwork, drawings, lines, [table.box for table in ruled])
+    pictures = split_plates(pictures, lines)
     unruled, lines = find_unruled_tables(lines, [picture.box for picture in pictures])
 
     paragraphs = gather_paragraphs(lines, edges.horizontal, [panel.box for panel in artwork.panels], size)

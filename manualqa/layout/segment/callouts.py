@@ -66,6 +66,8 @@ def _labels(paragraph: Paragraph, picture: Picture, body_size: float, margins: l
         return False
     if FIGURE_CAPTION.match(text) or TABLE_CAPTION.match(text) or opening_alert(text):
         return False
+    if picture.name and contains(picture.box, box) and len(text) <= len(picture.name) + 1:
+        return True
     words, is_entry = count_words(text), paragraph.marker is not None and has_letters(text)
     at_margin = any(abs(box[0] - margin) < SAME_MARGIN_POINTS for margin in margins)
     is_large = size > HEADING_SIZE_RATIO * body_size and len(text) > len("10")
@@ -121,4 +123,5 @@ def _figure(picture: Picture, labels: list[Paragraph], paragraphs: list[Paragrap
         callouts=tuple(text for label in labels if (text := without_icons(label.text))),
         is_photo=all(mark.paint in (Paint.IMAGE, Paint.FRAME) for mark in picture.marks),
         has_leader_lines=any(_is_pointed_at(label, picture) for label in labels),
+        name=picture.name,
     )

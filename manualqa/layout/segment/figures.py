@@ -50,6 +50,8 @@ class Picture:
     marks: list[Mark]
     # The straight lines that stick out of the drawing, which may point at labels.
     leaders: list[Box] = field(default_factory=list)
+    # What the text calls it, if that is printed without a word such as "Fig.".
+    name: str = ""
 
     def absorb(self, other: "Picture") -> None:
         self.box = union((self.box, other.box))
@@ -77,11 +79,11 @@ def find_pictures(
     loose = []
     for box, members in cluster([mark.box for mark in straight], DRAWING_REACH_POINTS):
         marks = [straight[index] for index in members]
-        is_solid = any(mark.paint is Paint.FILL and _is_large(mark.box) for mark in marks)
-        has_drawing = any((is_solid or _is_large(part.box)) and touches(box, part.box, -1) for part in parts)
+        is_solid = any(mark.paint is Paint.FILL and is_large(mark.box) for mark in marks)
+        has_drawing = any((is_solid or is_large(part.box)) and touches(box, part.box, -1) for part in parts)
         has_drawing = has_drawing or (is_solid and any(contains(box, line) for line in lettering))
         if (
-            _is_large(box)
+            is_large(box)
             and (has_drawing or len(marks) >= MIN_DIAGRAM_MARKS)
             and not _covers_prose(box, prose, parts)
         ):
@@ -89,7 +91,7 @@ def find_pictures(
         else:
             loose += marks
     parts = sorted(parts, key=lambda part: -area(part.box))[:MAX_PARTS]
-    pictures = [part for part in parts if _is_large(part.box)]
+    pictures = [part for part in parts if is_large(part.box)]
     for mark in loose:
         _attach(mark, pictures, prose)
     size = body_size(lines)
@@ -98,11 +100,11 @@ def find_pictures(
         for line in lines
         if line.style.weight > 500 and line.style.size >= size and len(line.words) > 1
     ]
-    merged = _merge(pictures + [part for part in parts if not _is_large(part.box)], prose + titles, tables)
-    return [picture for picture in merged if _is_large(picture.box)]
+    merged = _merge(pictures + [part for part in parts if not is_large(part.box)], prose + titles, tables)
+    return [picture for picture in merged if is_large(picture.box)]
 
 
-def _is_large(box: Box) -> bool:
+def is_large(box: Box) -> bool:
     return min(width(box), height(box)) >= MIN_SIDE_POINTS and area(box) >= MIN_AREA_POINTS
 
 
@@ -147,7 +149,7 @@ def _belong_together(a: Box, b: Box, prose: list[Box], tables: list[Box]) -> boo
         return False
     if area(intersection(a, b)) > min(area(a), area(b)) / 2:
         return True
-    if _is_large(a) and _is_large(b):
+    if is_large(a) and is_large(b):
         beside = gap_y(a, b) < -min(height(a), height(b)) / 3
         if beside:
             reach = (
