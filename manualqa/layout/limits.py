@@ -1,6 +1,7 @@
 """What one manual may cost. Each limit lies far above any real manual that was measured."""
 
 MAX_FILE_BYTES = 1024**3
+MAX_PORTFOLIO_DEPTH = 3
 # Enforced from outside, by killing the parser's process: MuPDF cannot be interrupted.
 MAX_PAGE_SECONDS = 120.0
 MAX_PAGE_DRAWINGS = 500_000

@@ -22,6 +22,7 @@ from manualqa.layout.segment.step_numbers import attach_step_numbers
 from manualqa.layout.segment.tables.edges import find_edges
 from manualqa.layout.segment.tables.ruled import find_ruled_tables
 from manualqa.layout.segment.tables.unruled import find_unruled_tables
+from manualqa.layout.segment.turned_text import read_turned_text
 from manualqa.layout.source.content import read_content
 from manualqa.layout.source.lines import body_size
 
@@ -44,6 +45,7 @@ def _collector_paused() -> Iterator[None]:
 def read_page(document: pymupdf.Document, number: int) -> PageDraft:
     with opened_page(document, number) as page:
         frame, lines, marks, used_ocr, display_list = read_content(page)
+    turned, lines, marks = read_turned_text(lines, marks, frame.size)
     size = body_size(lines)
 
     artwork = sort_marks(marks, lines, frame.size)
@@ -61,5 +63,5 @@ def read_page(document: pymupdf.Document, number: int) -> PageDraft:
     paragraphs = attach_step_numbers(paragraphs, [picture.box for picture in pictures])
     figures, paragraphs = attach_callouts(pictures, paragraphs, size, frame.size[1])
     return PageDraft(
-        number, frame, tuple(in_reading_order([*paragraphs, *ruled, *unruled, *figures])), used_ocr
+        number, frame, tuple(in_reading_order([*paragraphs, *ruled, *unruled, *figures, *turned])), used_ocr
     )

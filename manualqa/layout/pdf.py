@@ -3,14 +3,16 @@
 import mmap
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pymupdf
 
 from manualqa.layout.damage import MUPDF_ERRORS, check_objects, check_zeros
-from manualqa.layout.limits import MAX_FILE_BYTES
+from manualqa.layout.forms import flatten_fields, has_fields
+from manualqa.layout.limits import MAX_FILE_BYTES, MAX_PORTFOLIO_DEPTH
+from manualqa.layout.portfolios import append_pages, attached_files
 from manualqa.schemas.errors import BadManual
 
 # Viewers accept this much junk before the header, and some producers pad the end with far more.
@@ -27,64 +29,107 @@ class Bookmark:
 
 def open_pdf(path: Path) -> pymupdf.Document:
     """Open a PDF, and read all of it to check that it is not damaged."""
-    document = reopen_pdf(path)
-    try:
-        check_objects(document)
-        with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-            check_zeros(content)
-    except BadManual:
-        document.close()
-        raise
-    return document
+    return _open_file(path, check=True)
 
 
 def reopen_pdf(path: Path) -> pymupdf.Document:
     """Open a PDF that `open_pdf` has accepted before."""
+    return _open_file(path, check=False)
+
+
+def _open_file(path: Path, check: bool) -> pymupdf.Document:
     pymupdf.TOOLS.mupdf_display_errors(False)
     pymupdf.TOOLS.mupdf_display_warnings(False)
     pymupdf.TOOLS.reset_mupdf_warnings()  # PyMuPDF would keep every warning for the life of the process
-    has_end_marker = _check_bytes(path)
-    truncated = BadManual("the PDF is truncated: its end is missing")
-    try:
-        document = pymupdf.open(path, filetype="pdf")
-        locked = document.needs_pass
-        pages = 0 if locked else document.page_count
-    except MUPDF_ERRORS as error:
-        raise (BadManual("the PDF is corrupt") if has_end_marker else truncated) from error
-    if not document.is_pdf:
-        failure = BadManual("the file is not a PDF")
-    elif document.is_repaired and not has_end_marker:
-        # MuPDF would rebuild what is left, and the lost pages would come out blank.
-        failure = truncated
-    elif locked:
-        failure = BadManual("the PDF needs a password")
-    elif not pages:
-        failure = BadManual("the PDF has no pages")
-    else:
-        return document
-    document.close()
-    raise failure
-
-
-def _check_bytes(path: Path) -> bool:
-    """Refuse what is plainly no PDF, and say whether the file ends as a PDF does."""
     try:
         with path.open("rb") as file:
-            head = file.read(HEADER_WINDOW_BYTES)
-            size = file.seek(0, os.SEEK_END)
-            file.seek(max(0, size - TRAILER_WINDOW_BYTES))
-            tail = file.read()
+            _check_size(file.seek(0, os.SEEK_END))
+            content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
     except OSError as error:
         raise BadManual(f"the file cannot be read: {error.strerror}") from error
+    with content:
+        return _open(content, path, check, depth=0)
+
+
+def _check_size(size: int) -> None:
     if not size:
         raise BadManual("the file is empty")
     if size > MAX_FILE_BYTES:
         raise BadManual(f"the file is too large: {size:,} bytes, over the limit of {MAX_FILE_BYTES:,}")
-    if b"%PDF-" not in head:
+
+
+def _open(content: bytes | mmap.mmap, path: Path | None, check: bool, depth: int) -> pymupdf.Document:
+    """A PDF inside a portfolio has no path."""
+    if not _has_header(content):
         raise BadManual("the file is not a PDF")
+    has_end_marker = _has_end_marker(content)
+    truncated = BadManual("the PDF is truncated: its end is missing")
+    try:
+        document = pymupdf.open(path, filetype="pdf") if path else pymupdf.open("pdf", content)
+        locked = document.needs_pass
+        pages = 0 if locked else document.page_count
+    except MUPDF_ERRORS as error:
+        raise (BadManual("the PDF is corrupt") if has_end_marker else truncated) from error
+    with ExitStack() as on_failure:
+        on_failure.callback(document.close)
+        if not document.is_pdf:
+            raise BadManual("the file is not a PDF")
+        if document.is_repaired and not has_end_marker:
+            # MuPDF would rebuild what is left, and the lost pages would come out blank.
+            raise truncated
+        if locked:
+            raise BadManual("the PDF needs a password")
+        if check:
+            check_objects(document)
+            check_zeros(content)
+        _append_portfolio(document, check, depth)
+        if not pages and not document.page_count:
+            raise BadManual("the PDF has no pages")
+        on_failure.pop_all()
+    return document
+
+
+def _has_header(content: bytes | mmap.mmap) -> bool:
+    return b"%PDF-" in content[:HEADER_WINDOW_BYTES]
+
+
+def _has_end_marker(content: bytes | mmap.mmap) -> bool:
     # A linearised file has an early end marker too, which has objects after it.
-    _, marker, rest = tail.rpartition(b"%%EOF")
+    _, marker, rest = content[-TRAILER_WINDOW_BYTES:].rpartition(b"%%EOF")
     return bool(marker) and b" obj" not in rest
+
+
+def _append_portfolio(document: pymupdf.Document, check: bool, depth: int) -> None:
+    """The pages are added only in memory, and in the same order each time."""
+    outline: list[Bookmark] = []
+    size = 0
+    try:
+        for name, content in attached_files(document):
+            if not _has_header(content) and not name.lower().endswith(".pdf"):
+                continue
+            if depth >= MAX_PORTFOLIO_DEPTH:
+                raise BadManual(f"portfolios are nested more than {MAX_PORTFOLIO_DEPTH} deep")
+            size += len(content)
+            try:
+                _check_size(size)
+                member = _open(content, None, check, depth + 1)
+            except BadManual as error:
+                raise BadManual(f"in the portfolio's file {name!r}: {error}") from error
+            with member:
+                outline += [replace(mark, page=mark.page + len(document)) for mark in read_outline(member)]
+                append_pages(document, member)
+    except MUPDF_ERRORS as error:
+        raise BadManual("the PDF is damaged: a file in its portfolio is unreadable") from error
+    if outline:
+        _write_outline(document, read_outline(document) + outline)
+
+
+def _write_outline(document: pymupdf.Document, outline: list[Bookmark]) -> None:
+    entries, level = [], 0
+    for mark in outline:
+        level = min(mark.level, level + 1)  # PyMuPDF refuses a skipped level
+        entries.append([level, mark.title, mark.page])
+    document.set_toc(entries)
 
 
 def read_outline(document: pymupdf.Document) -> list[Bookmark]:
@@ -102,6 +147,10 @@ def opened_page(document: pymupdf.Document, number: int) -> Iterator[pymupdf.Pag
         raise BadManual(f"there is no page {number}: the manual has {document.page_count}")
     try:
         page = document.load_page(number - 1)
+        if has_fields(page):
+            del page  # MuPDF would hand out this stale page again
+            flatten_fields(document)
+            page = document.load_page(number - 1)
     except MUPDF_ERRORS as error:
         raise BadManual(f"page {number} is corrupt") from error
     try:
@@ -111,6 +160,6 @@ def opened_page(document: pymupdf.Document, number: int) -> Iterator[pymupdf.Pag
 
 
 def display_list_of(page: pymupdf.Page) -> pymupdf.DisplayList:
-    """The page as a viewer shows it: rotated and cropped, without annotations or hidden layers."""
+    """The page as a viewer shows it: rotated and cropped, without comments or hidden layers."""
     display_list: pymupdf.DisplayList = page.get_displaylist(annots=0)
     return display_list

@@ -7,11 +7,13 @@ from typing import NamedTuple
 import pymupdf
 
 from manualqa.layout.damage import checked_syntax
+from manualqa.layout.forms import field_boxes
 from manualqa.layout.frames import Frame
-from manualqa.layout.geometry import area
+from manualqa.layout.geometry import area, holds_centre
 from manualqa.layout.pdf import display_list_of
+from manualqa.layout.source.field_values import place_values
 from manualqa.layout.source.glyphs.garbled import reread_garbled
-from manualqa.layout.source.lines import Line
+from manualqa.layout.source.lines import Line, in_frame
 from manualqa.layout.source.marks import Mark, Paint, read_painting
 from manualqa.layout.source.symbols import read_symbols
 from manualqa.layout.source.text_layer import read_text_layer
@@ -25,6 +27,7 @@ OUTLINED_TEXT_SHAPES = 400
 MIN_GLYPHS = 8
 GLYPHS_PER_CHARACTER = 4
 UNDECODABLE_SHARE = 0.3
+RIM_SHARE = 0.06
 
 _RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _UNDECODABLE = re.compile(r"[\ufffd\ue000-\uf8ff]")
@@ -71,8 +74,10 @@ def read_content(page: pymupdf.Page) -> Content:
 
     frame = _reading_frame(lines, size)
     if frame.turns or frame.mirrored:
-        lines = [_in_frame(line, frame) for line in lines]
+        lines = [in_frame(line, frame) for line in lines]
         marks = [mark._replace(box=frame.from_view(mark.box)) for mark in marks]
+    if fields := field_boxes(page):
+        lines, marks = place_values(lines, marks, [frame.from_view(box) for box in fields])
     # Slanted text is a watermark, or lettering on a drawn object.
     lines = [line for line in lines if line.turns is not None]
     lines, marks = read_typesetting(lines, marks)
@@ -101,9 +106,14 @@ def _reading_frame(lines: list[Line], size: tuple[float, float]) -> Frame:
     text = "".join([line.text for line in lines])
     right_to_left = len(_RIGHT_TO_LEFT.findall(text))
     mirrored = bool(right_to_left) and 2 * right_to_left > sum(map(str.isalpha, text))
-    return Frame(size, directions.most_common(1)[0][0], mirrored)
+    turns = directions.most_common(1)[0][0]
+    return Frame(size, 0 if turns and _has_upright_body(lines, size) else turns, mirrored)
 
 
-def _in_frame(line: Line, frame: Frame) -> Line:
-    words = [word._replace(box=frame.from_view(word.box)) for word in line.words]
-    return Line(words, line.order, None if line.turns is None else (line.turns - frame.turns) % 4)
+def _has_upright_body(lines: list[Line], size: tuple[float, float]) -> bool:
+    """A large turned table may outweigh the page's own title and text. Headers and footers do not count."""
+    inner = (0, RIM_SHARE * size[1], size[0], (1 - RIM_SHARE) * size[1])
+    upright = [line for line in lines if line.turns == 0 and holds_centre(inner, line.box)]
+    largest_turned = max(line.style.size for line in lines if line.turns)
+    has_title = any(line.style.size > largest_turned and len(line.text) >= MIN_GLYPHS for line in upright)
+    return has_title or sum(line.is_prose for line in upright) > 1

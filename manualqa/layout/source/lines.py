@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from manualqa.layout.drafts import ICON, Style
+from manualqa.layout.frames import Frame
 from manualqa.layout.geometry import union
 from manualqa.schemas.regions import Box
 from manualqa.text.scripts import count_words
@@ -95,6 +96,11 @@ def _prevailing_style(words: list[Word], likely: Style) -> Style:
         return style
     plainest = min(filter(letters.__getitem__, letters), key=lambda other: (other.weight, other.colour))
     return plainest._replace(size=style.size)
+
+
+def in_frame(line: Line, frame: Frame) -> Line:
+    words = [word._replace(box=frame.from_view(word.box)) for word in line.words]
+    return Line(words, line.order, None if line.turns is None else (line.turns - frame.turns) % 4)
 
 
 def body_size(lines: list[Line]) -> float:
