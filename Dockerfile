@@ -2,8 +2,10 @@
 FROM python:3.11-slim
 
 # Ray's autoscaler needs ssh and rsync, KubeRay's probes wget, and DeepSpeed a compiler.
+# Tesseract's data lets MuPDF read scans in Cyrillic.
 RUN apt-get update \
     && apt-get install -y --no-install-recommends g++ openssh-client rsync wget \
+        tesseract-ocr-eng tesseract-ocr-rus tesseract-ocr-ukr \
     && rm -rf /var/lib/apt/lists/*
 
 COPY . /opt/manualqa

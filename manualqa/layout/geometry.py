@@ -1,4 +1,7 @@
-"""Arithmetic on boxes. These run in inner loops, where PyMuPDF's `Rect` is far too slow."""
+"""Arithmetic on boxes. These run in inner loops, where PyMuPDF's `Rect` is far too slow.
+
+The most used ones compare instead of calling `min` and `max`, which take several times as long.
+"""
 
 from collections.abc import Iterable
 
@@ -16,7 +19,8 @@ def height(box: Box) -> float:
 
 
 def area(box: Box) -> float:
-    return max(0.0, box[2] - box[0]) * max(0.0, box[3] - box[1])
+    wide, tall = box[2] - box[0], box[3] - box[1]
+    return wide * tall if wide > 0 and tall > 0 else 0.0
 
 
 def centre_x(box: Box) -> float:
@@ -28,8 +32,11 @@ def centre_y(box: Box) -> float:
 
 
 def union(boxes: Iterable[Box]) -> Box:
-    x0, y0, x1, y1 = zip(*boxes, strict=True)
-    return min(x0), min(y0), max(x1), max(y1)
+    (x0, y0, x1, y1), *others = boxes
+    for left, top, right, bottom in others:
+        x0, y0 = left if left < x0 else x0, top if top < y0 else y0
+        x1, y1 = right if right > x1 else x1, bottom if bottom > y1 else y1
+    return x0, y0, x1, y1
 
 
 def intersection(a: Box, b: Box) -> Box:
@@ -40,17 +47,22 @@ def grown(box: Box, margin: float) -> Box:
     return box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin
 
 
+def shifted(box: Box, right: float, down: float) -> Box:
+    return box[0] + right, box[1] + down, box[2] + right, box[3] + down
+
+
 def gap_x(a: Box, b: Box) -> float:
     """The horizontal distance between two boxes; negative by as much as they overlap."""
-    return max(a[0], b[0]) - min(a[2], b[2])
+    return (a[0] if a[0] > b[0] else b[0]) - (a[2] if a[2] < b[2] else b[2])
 
 
 def gap_y(a: Box, b: Box) -> float:
-    return max(a[1], b[1]) - min(a[3], b[3])
+    return (a[1] if a[1] > b[1] else b[1]) - (a[3] if a[3] < b[3] else b[3])
 
 
 def distance(a: Box, b: Box) -> float:
-    return max(gap_x(a, b), gap_y(a, b))
+    across, down = gap_x(a, b), gap_y(a, b)
+    return across if across > down else down
 
 
 def touches(a: Box, b: Box, reach: float = 0.0) -> bool:
@@ -77,7 +89,8 @@ def merge_intervals(intervals: Iterable[Interval], reach: float = 0.0) -> list[I
     merged: list[Interval] = []
     for start, end in sorted(intervals):
         if merged and start <= merged[-1][1] + reach:
-            merged[-1] = merged[-1][0], max(merged[-1][1], end)
+            if end > merged[-1][1]:
+                merged[-1] = merged[-1][0], end
         else:
             merged.append((start, end))
     return merged
@@ -104,7 +117,8 @@ def cluster(boxes: list[Box], reach: float) -> list[tuple[Box, list[int]]]:
                 if b1 < top:
                     closed.append(group)
                 elif a0 - reach <= x1 and x0 - reach <= a1:
-                    x0, y0, x1, y1 = min(x0, a0), min(y0, b0), max(x1, a1), max(y1, b1)
+                    x0, y0 = a0 if a0 < x0 else x0, b0 if b0 < y0 else y0
+                    x1, y1 = a1 if a1 > x1 else x1, b1 if b1 > y1 else y1
                     group[1].extend(members)
                     members = group[1]
                 else:

@@ -3,11 +3,13 @@
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 
 import pymupdf
 
-from manualqa.layout.drafts import PageDraft
+from manualqa.layout.drafts import Figure, PageDraft
+from manualqa.layout.geometry import holds_centre
 from manualqa.layout.pdf import opened_page
 from manualqa.layout.segment.artwork import sort_marks
 from manualqa.layout.segment.callouts import attach_callouts
@@ -25,6 +27,7 @@ from manualqa.layout.segment.tables.unruled import find_unruled_tables
 from manualqa.layout.segment.turned_text import read_turned_text
 from manualqa.layout.source.content import read_content
 from manualqa.layout.source.lines import body_size
+from manualqa.layout.source.pictured_text import Inset
 
 __all__ = ["PageDraft", "read_page"]
 
@@ -44,7 +47,7 @@ def _collector_paused() -> Iterator[None]:
 @_collector_paused()
 def read_page(document: pymupdf.Document, number: int) -> PageDraft:
     with opened_page(document, number) as page:
-        frame, lines, marks, used_ocr, display_list = read_content(page)
+        frame, lines, marks, used_ocr, display_list, insets = read_content(page)
     turned, lines, marks = read_turned_text(lines, marks, frame.size)
     size = body_size(lines)
 
@@ -62,6 +65,19 @@ def read_page(document: pymupdf.Document, number: int) -> PageDraft:
     paragraphs = gather_paragraphs(lines, edges.horizontal, [panel.box for panel in artwork.panels], size)
     paragraphs = attach_step_numbers(paragraphs, [picture.box for picture in pictures])
     figures, paragraphs = attach_callouts(pictures, paragraphs, size, frame.size[1])
+    figures = _with_insets(figures, insets)
     return PageDraft(
         number, frame, tuple(in_reading_order([*paragraphs, *ruled, *unruled, *figures, *turned])), used_ocr
     )
+
+
+def _with_insets(figures: list[Figure], insets: list[Inset]) -> list[Figure]:
+    """The picture of a table or a label is shown beside its text, since OCR may misread it."""
+    figures = list(figures)
+    for inset in insets:
+        at = next((at for at, figure in enumerate(figures) if holds_centre(figure.box, inset.box)), None)
+        if at is None:
+            figures.append(Figure(inset.box, inset.labels, is_photo=False, has_leader_lines=False))
+        else:
+            figures[at] = replace(figures[at], callouts=figures[at].callouts + inset.labels)
+    return figures

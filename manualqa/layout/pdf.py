@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pymupdf
 
-from manualqa.layout.damage import MUPDF_ERRORS, check_objects, check_zeros
-from manualqa.layout.forms import flatten_fields, has_fields
+from manualqa.layout.document.damage import MUPDF_ERRORS, check_objects, check_zeros
+from manualqa.layout.document.forms import flatten_fields, has_fields
+from manualqa.layout.document.portfolios import append_pages, attached_files
 from manualqa.layout.limits import MAX_FILE_BYTES, MAX_PORTFOLIO_DEPTH
-from manualqa.layout.portfolios import append_pages, attached_files
 from manualqa.schemas.errors import BadManual
 
 # Viewers accept this much junk before the header, and some producers pad the end with far more.

@@ -43,11 +43,8 @@ def _extent(block: Block) -> Box:
 
 
 def _gutters(blocks: list[Block]) -> list[Interval]:
-    return [
-        gap
-        for gap in gutters(map(_extent, blocks), MIN_GUTTER_POINTS)
-        if any(_extent(b)[0] < gap[0] for b in blocks)
-    ]
+    extents = list(map(_extent, blocks))
+    return [gap for gap in gutters(extents, MIN_GUTTER_POINTS) if any(box[0] < gap[0] for box in extents)]
 
 
 def _strips(blocks: list[Block]) -> list[list[Block]]:

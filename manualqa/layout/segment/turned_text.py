@@ -17,6 +17,8 @@ from manualqa.layout.source.lines import Line, body_size, in_frame
 from manualqa.layout.source.marks import Mark
 
 MIN_CELLS = 4
+# Smaller type is the lettering of a diagram.
+MIN_TYPE_POINTS = 5.8
 MIN_PROSE_LINES = 2
 MIN_PARAGRAPH_CHARACTERS = 60
 TABLE_SLACK_POINTS = 3.0
@@ -32,10 +34,10 @@ class Parted(NamedTuple):
 def read_turned_text(lines: list[Line], marks: list[Mark], page_size: tuple[float, float]) -> Parted:
     blocks: list[Block] = []
     for turns in sorted({line.turns for line in lines if line.turns}):
-        own = [line for line in lines if line.turns == turns]
+        own = [line for line in lines if line.turns == turns and line.style.size >= MIN_TYPE_POINTS]
         if len(own) < MIN_CELLS and sum(line.is_prose for line in own) < MIN_PROSE_LINES:
             continue
-        others = [line for line in lines if line.turns != turns]
+        others = [line for line in lines if line not in own]
         found = _blocks(own, others, marks, Frame(page_size, turns))
         lines = others + [line for line in own if not any(holds_centre(b.box, line.box) for b in found)]
         tables = [block.box for block in found if isinstance(block, Table)]
@@ -57,7 +59,8 @@ def _blocks(own: list[Line], others: list[Line], marks: list[Mark], frame: Frame
     for table in (*ruled, *unruled):
         box = frame.to_view(table.box)
         # Upright text inside it shows an upright table, of which only the headers are turned.
-        if len(table.rows) > 1 and not any(holds_centre(box, line.box) for line in others):
+        has_upright_text = any(holds_centre(box, line.box) for line in others)
+        if len(table.rows) > 1 and not has_upright_text:
             rows = tuple(replace(row, box=frame.to_view(row.box)) for row in table.rows)
             blocks.append(replace(table, box=box, rows=rows))
     for paragraph in gather_paragraphs(lines, edges.horizontal, [], body_size(lines)):

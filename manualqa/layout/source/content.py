@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import pymupdf
 
-from manualqa.layout.damage import checked_syntax
-from manualqa.layout.forms import field_boxes
+from manualqa.layout.document.damage import checked_syntax
+from manualqa.layout.document.forms import field_boxes
 from manualqa.layout.frames import Frame
 from manualqa.layout.geometry import area, holds_centre
 from manualqa.layout.pdf import display_list_of
@@ -15,6 +15,7 @@ from manualqa.layout.source.field_values import place_values
 from manualqa.layout.source.glyphs.garbled import reread_garbled
 from manualqa.layout.source.lines import Line, in_frame
 from manualqa.layout.source.marks import Mark, Paint, read_painting
+from manualqa.layout.source.pictured_text import Inset, read_pictured_text
 from manualqa.layout.source.symbols import read_symbols
 from manualqa.layout.source.text_layer import read_text_layer
 from manualqa.layout.source.typesetting.reading import read_typesetting
@@ -39,6 +40,7 @@ class Content(NamedTuple):
     marks: list[Mark]
     used_ocr: bool
     display_list: pymupdf.DisplayList
+    insets: list[Inset]
 
 
 def read_content(page: pymupdf.Page) -> Content:
@@ -55,33 +57,43 @@ def read_content(page: pymupdf.Page) -> Content:
     lines = [] if undecodable else read_symbols(lines)
 
     transcript = scan_layer(display_list, unseen, marks) if _characters(unseen) > _characters(lines) else []
+    is_scan = bool(transcript)
     if transcript or undecodable or _may_lack_text(lines, marks, size):
-        from manualqa.layout.source.scans import Ink  # OpenCV is slow to import, and few pages need it
+        from manualqa.layout.source.scans import Ink, without_stray_letters  # OpenCV is slow to import
 
         ink = Ink(display_list)
         ink.erase([line.box for line in lines])
-        if not transcript:
+        has_own_layer = bool(transcript)
+        if has_own_layer:
+            transcript = ink.rejoined(transcript)
+        else:
             glyphs = sorted(ink.glyph_sizes())
             if len(glyphs) >= MIN_GLYPHS + GLYPHS_PER_CHARACTER * _characters(lines):
                 from manualqa.layout.source.ocr import recognise
 
                 # It reads the stray text again, along with the rest.
                 transcript = recognise(display_list, glyphs[len(glyphs) // 4])
-                lines, used_ocr = [] if transcript else lines, True
+                lines, is_scan, used_ocr = [] if transcript else lines, True, True
         if transcript:
             ink.erase([line.box for line in transcript])
             lines, marks = lines + transcript, ink.marks()
+            marks = without_stray_letters(marks, transcript) if has_own_layer else marks
+    insets: list[Inset] = []
+    if not is_scan:
+        lines, marks, insets, read_an_image = read_pictured_text(display_list, lines, marks)
+        used_ocr = used_ocr or read_an_image
 
     frame = _reading_frame(lines, size)
     if frame.turns or frame.mirrored:
         lines = [in_frame(line, frame) for line in lines]
         marks = [mark._replace(box=frame.from_view(mark.box)) for mark in marks]
+    insets = [inset._replace(box=frame.from_view(inset.box)) for inset in insets]
     if fields := field_boxes(page):
         lines, marks = place_values(lines, marks, [frame.from_view(box) for box in fields])
     # Slanted text is a watermark, or lettering on a drawn object.
     lines = [line for line in lines if line.turns is not None]
     lines, marks = read_typesetting(lines, marks)
-    return Content(frame, lines, marks, used_ocr, display_list)
+    return Content(frame, lines, marks, used_ocr, display_list, insets)
 
 
 def _characters(lines: list[Line]) -> int:

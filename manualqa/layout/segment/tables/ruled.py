@@ -4,7 +4,7 @@ from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
-from manualqa.layout.drafts import ICON, Table
+from manualqa.layout.drafts import ICON, UNKNOWN_FONT, Table
 from manualqa.layout.geometry import (
     area,
     centre_y,
@@ -34,6 +34,8 @@ PAGE_COLUMN_LINES = 10
 OPEN_ROW_EMS = 1.6
 CELL_ICON_POINTS = 45.0
 MAX_PICTURE_SHARE = 0.4
+# A scanned drawing falls into fragments, which cover less than it does.
+MAX_SCANNED_PICTURE_SHARE = 0.1
 # Smaller type is the lettering on a drawn keypad or connector panel.
 MIN_TYPE_POINTS = 4.2
 
@@ -70,7 +72,9 @@ def find_ruled_tables(
             inside = [line for line in lines if holds_centre(box, line.box)]
             pictures = [drawing.box for drawing in drawings if holds_centre(box, drawing.box)]
             pictured = sum(area(intersection(box, drawing.box)) for drawing in drawings)
-            if pictured > MAX_PICTURE_SHARE * area(box) or body_size(inside) < MIN_TYPE_POINTS or not inside:
+            is_scan = all(line.style.font == UNKNOWN_FONT for line in inside)
+            share = MAX_SCANNED_PICTURE_SHARE if is_scan else MAX_PICTURE_SHARE
+            if pictured > share * area(box) or body_size(inside) < MIN_TYPE_POINTS or not inside:
                 continue
             icons = [_icon_line(picture, inside) for picture in pictures if _is_icon(picture, inside)]
             if table := read_grid(box, inside + icons, edges):

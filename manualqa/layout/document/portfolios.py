@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pymupdf
 from pymupdf import mupdf
 
-from manualqa.layout.forms import FIELDS_KEY, flatten_fields
+from manualqa.layout.document.forms import FIELDS_KEY, flatten_fields
 
 
 def attached_files(document: pymupdf.Document) -> Iterator[tuple[str, bytes]]:

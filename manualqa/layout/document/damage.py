@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pymupdf
 from pymupdf import mupdf
 
-from manualqa.layout.streams import ZEROED_BLOCK, is_intact
+from manualqa.layout.document.streams import ZEROED_BLOCK, is_intact
 from manualqa.schemas.errors import BadManual
 
 MUPDF_ERRORS = (RuntimeError, ValueError, mupdf.FzErrorBase)

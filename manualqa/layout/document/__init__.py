@@ -1,0 +1,1 @@
+"""The PDF as a whole, before its pages are read: damage, forms and portfolios."""

@@ -1,0 +1,76 @@
+"""A cheap test of whether an image is printed text, so that OCR is not spent on photos and drawings."""
+
+import cv2
+import numpy as np
+import pymupdf
+from numpy.typing import NDArray
+
+from manualqa.layout.source.scans import INK_PIXELS_PER_POINT, MIN_RULE_POINTS, erase, render_grey
+from manualqa.schemas.regions import Box
+
+# Out of 255: paper stays this close to its usual shade, and ink is this far from its surroundings.
+PAPER_NOISE = 20
+INK_CONTRAST = 50
+MIN_PAPER_SHARE = 0.45
+# The height of a word, from about 6-point type. The text of most screenshots is smaller.
+WORD_POINTS = (4.0, 30.0)
+MIN_USUAL_WORD_POINTS = 5.5
+LETTER_GAP_POINTS = 3.3
+MIN_WORD_ASPECT = 1.6
+# Of a word's box, once the gaps between its letters are closed.
+MIN_WORD_FILL = 0.4
+# All words laid end to end, against their height: about 15 letters, and 100 among pictures.
+MIN_TEXT_ASPECT = 10.0
+MIN_BODY_ASPECT = 50.0
+MIN_TEXT_SHARE = 0.85  # of the ink that is not in rules
+MIN_COVERED_SHARE = 0.04  # of the image
+# The smaller letters of a word, against its full height.
+GLYPH_RATIO = 0.6
+
+
+def print_in(display_list: pymupdf.DisplayList, box: Box, typed: list[Box], is_body: bool) -> float | None:
+    """The height of the letters in points, or None if this part of the page is no printed text.
+
+    The body of a page may hold pictures and wide margins too.
+    """
+    grey, scale = render_grey(display_list, INK_PIXELS_PER_POINT, box)
+    sample = grey[::3, ::3].astype(np.int16)
+    if not sample.size or (np.abs(sample - np.median(sample)) < PAPER_NOISE).mean() < MIN_PAPER_SHARE:
+        return None
+    ink = _ink_without_rules(grey, scale)
+    erase(ink, typed, box, scale)
+    for turned in (ink, cv2.transpose(ink)):
+        if (height := _word_height(turned, scale, is_body)) is not None:
+            return GLYPH_RATIO * height
+    return None
+
+
+def _ink_without_rules(grey: NDArray[np.uint8], scale: float) -> cv2.typing.MatLike:
+    """Ink is what differs from the paper. Shaded cells are long in one direction, and go with the rules."""
+    paper = np.full_like(grey, np.median(grey[::3, ::3]))
+    _, ink = cv2.threshold(cv2.absdiff(grey, paper), INK_CONTRAST, 1, cv2.THRESH_BINARY)
+    length = round(MIN_RULE_POINTS * scale) | 1
+    across, down = (
+        cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8), borderValue=(0,))
+        for shape in ((1, length), (length, 1))
+    )
+    return cv2.subtract(ink, cv2.dilate(cv2.max(across, down), np.ones((3, 3), np.uint8)))
+
+
+def _word_height(ink: cv2.typing.MatLike, scale: float, is_body: bool) -> float | None:
+    gap = np.ones((1, round(LETTER_GAP_POINTS * scale) | 1), np.uint8)
+    blots = cv2.connectedComponentsWithStats(cv2.morphologyEx(ink, cv2.MORPH_CLOSE, gap))[2][1:]
+    widths, heights, areas = blots[:, 2], blots[:, 3], blots[:, 4]
+    type_sized = (heights >= WORD_POINTS[0] * scale) & (heights <= WORD_POINTS[1] * scale)
+    is_type = type_sized & (areas >= MIN_WORD_FILL * widths * heights)
+    is_word = is_type & (widths >= MIN_WORD_ASPECT * heights)
+    aspects = widths[is_word] / heights[is_word]
+    if aspects.sum() < MIN_TEXT_ASPECT:
+        return None
+    usual = float(np.median(heights[is_word])) / scale
+    is_all_text = areas[is_type].sum() >= MIN_TEXT_SHARE * areas.sum()
+    if is_body:
+        is_print = is_all_text or aspects.sum() >= MIN_BODY_ASPECT
+    else:
+        is_print = is_all_text and (widths * heights)[is_type].sum() >= MIN_COVERED_SHARE * ink.size
+    return usual if is_print and usual >= MIN_USUAL_WORD_POINTS else None
