@@ -1,6 +1,7 @@
 """Text that is only an image on a typed page, and scans in other scripts."""
 
 import io
+import os
 
 import numpy as np
 import pymupdf
@@ -167,7 +168,7 @@ def test_a_scan_in_chinese(document):
 RUSSIAN = "Промывайте фильтр теплой водой каждые 30 дней и сушите его на воздухе."
 
 
-@pytest.mark.skipif(not cyrillic.language_data(), reason="needs Tesseract's data for Russian")
+@pytest.mark.skipif(not (cyrillic.language_data() or os.environ.get("CI")), reason="needs Tesseract's data")
 @pytest.mark.parametrize("degrees", [0, 90, 180])
 def test_a_scan_in_russian(document, degrees):
     english = "The filter is behind the lower door."

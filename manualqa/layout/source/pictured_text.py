@@ -12,9 +12,11 @@ from manualqa.layout.geometry import (
     cluster,
     contains,
     distance,
+    grown,
     height,
     holds_centre,
     merge_intervals,
+    touches,
     union,
     width,
 )
@@ -35,6 +37,7 @@ BODY_SHARE = 0.35
 MAX_TYPED_ON_BODY = 400
 MAX_TYPED_ON_INSET = 3
 CAPTION_POINTS = 30.0
+FRAME_POINTS = 4.0
 # Of the characters in a document, this many are in sentences or next to quantities.
 TELLING_SHARE = 0.5
 MIN_TABLE_ROWS = 3
@@ -152,10 +155,22 @@ def _candidates(lines: list[Line], marks: list[Mark], page: Box) -> list[Box]:
         if long < MIN_IMAGE_POINTS[0] or short < MIN_IMAGE_POINTS[1] or in_rim:
             continue
         typed = sum(len(line.text) for line in lines if holds_centre(box, line.box))
-        limit = MAX_TYPED_ON_BODY if area(box) >= BODY_SHARE * area(page) else MAX_TYPED_ON_INSET
-        if typed <= limit and not _is_captioned_figure(box, lines):
+        is_body = area(box) >= BODY_SHARE * area(page)
+        limit = MAX_TYPED_ON_BODY if is_body else MAX_TYPED_ON_INSET
+        if (
+            typed <= limit
+            and not _is_captioned_figure(box, lines)
+            and (is_body or not _is_drawn_on(box, marks))
+        ):
             found.append(box)
     return found
+
+
+def _is_drawn_on(box: Box, marks: list[Mark]) -> bool:
+    """Leader lines and arrows point at the parts of a picture. A frame or a background does not count."""
+    inner = grown(box, -FRAME_POINTS)
+    pointers = (mark.box for mark in marks if mark.paint in (Paint.RULE, Paint.STROKE, Paint.SHAPE))
+    return any(touches(inner, pointer) and not contains(pointer, inner) for pointer in pointers)
 
 
 def _is_captioned_figure(box: Box, lines: list[Line]) -> bool:

@@ -1,9 +1,13 @@
 """A cheap test of whether an image is printed text, so that OCR is not spent on photos and drawings."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import cv2
 import numpy as np
 import pymupdf
 from numpy.typing import NDArray
+from pymupdf import mupdf
 
 from manualqa.layout.source.scans import INK_PIXELS_PER_POINT, MIN_RULE_POINTS, erase, render_grey
 from manualqa.schemas.regions import Box
@@ -22,7 +26,7 @@ MIN_WORD_FILL = 0.4
 # All words laid end to end, against their height: about 15 letters, and 100 among pictures.
 MIN_TEXT_ASPECT = 10.0
 MIN_BODY_ASPECT = 50.0
-MIN_TEXT_SHARE = 0.85  # of the ink that is not in rules
+MIN_TEXT_SHARE = 0.8  # of the ink that is not in rules
 MIN_COVERED_SHARE = 0.04  # of the image
 # The smaller letters of a word, against its full height.
 GLYPH_RATIO = 0.6
@@ -33,16 +37,29 @@ def print_in(display_list: pymupdf.DisplayList, box: Box, typed: list[Box], is_b
 
     The body of a page may hold pictures and wide margins too.
     """
-    grey, scale = render_grey(display_list, INK_PIXELS_PER_POINT, box)
-    sample = grey[::3, ::3].astype(np.int16)
-    if not sample.size or (np.abs(sample - np.median(sample)) < PAPER_NOISE).mean() < MIN_PAPER_SHARE:
+    with _without_colour_profiles():
+        grey, scale = render_grey(display_list, INK_PIXELS_PER_POINT, box)
+    if not _has_paper(grey):
         return None
     ink = _ink_without_rules(grey, scale)
     erase(ink, typed, box, scale)
-    for turned in (ink, cv2.transpose(ink)):
-        if (height := _word_height(turned, scale, is_body)) is not None:
-            return GLYPH_RATIO * height
-    return None
+    height = _word_height(ink, scale, is_body) or _word_height(cv2.transpose(ink), scale, is_body)
+    return GLYPH_RATIO * height if height else None
+
+
+@contextmanager
+def _without_colour_profiles() -> Iterator[None]:
+    """Exact colours do not matter here, and take a fifth of the time."""
+    mupdf.fz_disable_icc()
+    try:
+        yield
+    finally:
+        mupdf.fz_enable_icc()
+
+
+def _has_paper(grey: NDArray[np.uint8]) -> bool:
+    sample = grey[::3, ::3]
+    return bool(sample.size and (np.abs(sample - np.median(sample)) < PAPER_NOISE).mean() >= MIN_PAPER_SHARE)
 
 
 def _ink_without_rules(grey: NDArray[np.uint8], scale: float) -> cv2.typing.MatLike:

@@ -136,6 +136,8 @@ def _are_steps(entries: list[Entry], lead_in: str, heading: str) -> bool:
 
 def _paragraphs_as_steps(pieces: list[Piece], heading: str) -> list[Piece]:
     pieces = [part for piece in pieces for part in _apart_from_lead_in(piece)]
+    if sum(piece.is_prose for piece in pieces) < 2:
+        return pieces
     done: list[Piece] = []
     start = 0
     while start < len(pieces):
@@ -162,10 +164,12 @@ def _apart_from_lead_in(piece: Piece) -> list[Piece]:
 
 
 def _is_action(piece: Piece) -> bool:
-    if not piece.is_prose or not piece.wording.is_action or _leads_in(piece):
+    last = piece.entries[-1].text
+    if not piece.is_prose or not (ends_sentence(last) or last.endswith((";", ","))):
         return False
-    is_sentence = ends_sentence(piece.text) or piece.text.endswith((";", ","))
-    return is_sentence and MIN_STEP_WORDS <= count_words(piece.text) <= MAX_PARAGRAPH_STEP_WORDS
+    if not piece.wording.is_action or _leads_in(piece):
+        return False
+    return MIN_STEP_WORDS <= count_words(piece.text) <= MAX_PARAGRAPH_STEP_WORDS
 
 
 def _run_of_actions(pieces: list[Piece]) -> list[Piece]:
