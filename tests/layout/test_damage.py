@@ -159,6 +159,14 @@ def with_blank_pages(document):
     return document.tobytes(deflate=True)
 
 
+def with_large_font(document, subset):
+    document[0].insert_font("own", fontbuffer=pymupdf.Font("cjk").buffer)
+    document[0].insert_text((50, 400), "滤网", fontname="own")
+    if subset:
+        document.subset_fonts()
+    return document.tobytes(expand=255, garbage=3)
+
+
 BLACK_SQUARE = pymupdf.Pixmap(pymupdf.csGRAY, 100, 100, bytes(10_000), False)
 QUIRKS = {
     "blank pages": with_blank_pages,
@@ -170,6 +178,8 @@ QUIRKS = {
     "zeros after the end": lambda d: d.tobytes() + bytes(8192),
     "zeros between objects": lambda d: d.tobytes().replace(b"endobj\n", b"endobj\n" + bytes(2048), 1),
     "junk before the header": lambda d: b"From a mail program\n" + d.tobytes(),
+    "uncompressed font": lambda d: with_large_font(d, subset=False),
+    "uncompressed subset font": lambda d: with_large_font(d, subset=True),
     "black raw pixels": lambda d: with_picture(d, pixmap=BLACK_SQUARE),
     "plain JPEG": lambda d: with_picture(d, stream=picture("JPEG", plain=True)),
     "JPEG with no end marker": lambda d: with_picture(d, stream=picture("JPEG")[:-2]),

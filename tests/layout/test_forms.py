@@ -75,3 +75,27 @@ def test_values_in_a_table_keep_their_headers(document, sheet, rules):
         add_field(sheet, 200 + 22 * row, "", f"{row + 1}00 W", x=153)
         add_field(sheet, 200 + 22 * row, "", f"{row + 1} A", x=283)
     assert find(regions_of(document), "200 W").text == "Part: Fan | Power: 200 W | Fuse: 2 A"
+
+
+def test_a_value_of_several_lines_stays_whole(document, sheet):
+    remark = "Bleed the pump twice before the first start of the season."
+    add_field(
+        sheet,
+        300,
+        "Remarks:",
+        remark,
+        field_flags=pymupdf.PDF_TX_FIELD_IS_MULTILINE,
+        rect=pymupdf.Rect(130, 288, 280, 330),
+    )
+    assert texts(regions_of(document)) == [f"Remarks: {remark}"]
+
+
+@pytest.mark.parametrize(("x", "expected"), [(130, "{1} {0}"), (34, "{0} {1}")])
+def test_a_check_box_shows_whether_it_is_ticked(document, sheet, x, expected):
+    for y, label, value in ((200, "Frost guard", True), (240, "Night mode", False)):
+        box = pymupdf.Rect(x, y - 10, x + 12, y + 2)
+        add_field(sheet, y, label, value, pymupdf.PDF_WIDGET_TYPE_CHECKBOX, rect=box)
+    assert texts(regions_of(document)) == [
+        expected.format("✓", "Frost guard"),
+        expected.format("☐", "Night mode"),
+    ]

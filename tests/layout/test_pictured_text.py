@@ -168,11 +168,22 @@ def test_a_scan_in_chinese(document):
 RUSSIAN = "Промывайте фильтр теплой водой каждые 30 дней и сушите его на воздухе."
 
 
-@pytest.mark.skipif(not (cyrillic.language_data() or os.environ.get("CI")), reason="needs Tesseract's data")
+needs_tesseract = pytest.mark.skipif(
+    not (cyrillic.language_data() or os.environ.get("CI")), reason="needs Tesseract's data"
+)
+
+
+@needs_tesseract
 @pytest.mark.parametrize("degrees", [0, 90, 180])
 def test_a_scan_in_russian(document, degrees):
     english = "The filter is behind the lower door."
     assert scan_of(document, f"<p>{RUSSIAN}</p><br><p>{english}</p>", degrees) == [RUSSIAN, english]
+
+
+@needs_tesseract
+def test_russian_lines_with_no_digit_or_stop_are_not_lost(document):
+    lines = ["Напряжение сети 220 вольт.", "Не мойте основание водой", "Нет"]
+    assert scan_of(document, "<br><br><br>".join(lines)) == lines
 
 
 def test_an_unreadable_script_gives_no_scraps(document, monkeypatch):

@@ -22,6 +22,8 @@ _JPEG_DAMAGE = re.compile(
     r"(?i)premature|bad huffman|bogus|instead of RST|\d\d+ extraneous|missing|not defined"
 )
 _JPEG_2000_DATA = b"\xff\x4f\xff\x51"
+_CID_OPERATOR = b"\x0c\x1e"
+_FONT_HEADER_BYTES = 256
 _TRUETYPE_SIGNATURES = (b"\x00\x01\x00\x00", b"true", b"OTTO")
 
 
@@ -48,7 +50,7 @@ def _inflates(data: bytes) -> bool:
         # Some producers leave out the checksum, or flush the stream without ending it.
         is_flushed = data.rstrip(b"\r\n").endswith(_FLATE_FLUSH)
         return is_flushed or _reaches_end(data[_FLATE_HEADER_BYTES:], -zlib_ng.MAX_WBITS)
-    except zlib_ng.error:
+    except zlib_ng.error:  # type: ignore[misc]
         return False
 
 
@@ -83,7 +85,10 @@ def _is_intact_plain(data: bytes, kind: str) -> bool:
     if kind == "content":
         return _ZEROS_IN_TEXT not in data or _ZEROS_IN_TEXT not in _INLINE_IMAGE.sub(b"", data)
     if kind == "font" and ZEROED_BLOCK in data:
-        return data.startswith(_TRUETYPE_SIGNATURES) and _font_tables_add_up(data)
+        if data.startswith(_TRUETYPE_SIGNATURES):
+            return _font_tables_add_up(data)
+        # Font collections and CID-keyed fonts have long runs of zeros, and no checksums that we read.
+        return data.startswith(b"ttcf") or _CID_OPERATOR in data[:_FONT_HEADER_BYTES]
     return True  # zeros in raw pixels are black
 
 

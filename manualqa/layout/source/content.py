@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pymupdf
 
 from manualqa.layout.document.damage import checked_syntax
-from manualqa.layout.document.forms import field_boxes
+from manualqa.layout.document.forms import flattened_fields
 from manualqa.layout.frames import Frame
 from manualqa.layout.geometry import area, holds_centre
 from manualqa.layout.pdf import display_list_of
@@ -88,8 +88,9 @@ def read_content(page: pymupdf.Page) -> Content:
         lines = [in_frame(line, frame) for line in lines]
         marks = [mark._replace(box=frame.from_view(mark.box)) for mark in marks]
     insets = [inset._replace(box=frame.from_view(inset.box)) for inset in insets]
-    if fields := field_boxes(page):
-        lines, marks = place_values(lines, marks, [frame.from_view(box) for box in fields])
+    if fields := flattened_fields(page):
+        fields = [field._replace(box=frame.from_view(field.box)) for field in fields]
+        lines, marks = place_values(lines, marks, fields)
     # Slanted text is a watermark, or lettering on a drawn object.
     lines = [line for line in lines if line.turns is not None]
     lines, marks = read_typesetting(lines, marks)

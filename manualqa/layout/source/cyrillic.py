@@ -17,6 +17,8 @@ from manualqa.layout.geometry import centre_y
 LANGUAGES = ("rus", "ukr", "bul", "srp")
 # For model names and units among the Cyrillic words.
 LATIN_LANGUAGE = "eng"
+# Latin letters that a model without Cyrillic sees in Cyrillic words.
+LOOKALIKES = frozenset("ABCEHKMOPTXYacekmoptxy")
 LINE_PIXELS = 48
 MARGIN_PIXELS = 24
 DOTS_PER_INCH = 300

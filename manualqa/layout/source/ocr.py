@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from manualqa.layout.drafts import BOLD_WEIGHT, REGULAR_WEIGHT, UNKNOWN_FONT, Style
 from manualqa.layout.frames import Frame
 from manualqa.layout.geometry import height, shifted, width
-from manualqa.layout.source.cyrillic import is_cyrillic, read_cyrillic
+from manualqa.layout.source.cyrillic import LOOKALIKES, is_cyrillic, read_cyrillic
 from manualqa.layout.source.lines import ASCENT_EMS, DESCENT_EMS, Line, Word
 from manualqa.layout.source.scans import render_grey
 from manualqa.layout.source.visibility import MIN_INK_CONTRAST
@@ -139,10 +139,13 @@ def _other_turns(readings: list[_Reading]) -> tuple[int, ...]:
 
 
 def _read(pixels: NDArray[np.uint8]) -> list[_Reading]:
-    result = _engine()(np.ascontiguousarray(pixels))
-    if not getattr(result, "txts", None):
+    # In two steps, since the engine's single call drops the lines in which it knows no letter.
+    colours = np.dstack([pixels] * 3)
+    boxes = getattr(_engine()(colours, use_rec=False), "boxes", None)
+    if boxes is None or not len(boxes):
         return []
-    found = zip(result.boxes.tolist(), result.txts, result.scores, strict=True)
+    result = _engine().recognize_txt(_engine().crop_text_regions(colours, boxes.astype(np.float32)))
+    found = zip(boxes.tolist(), result.txts, result.scores, strict=True)
     readings = [_Reading(corners, _tidy(text), score) for corners, text, score in found]
     return _with_other_script(pixels, readings)
 
@@ -165,8 +168,7 @@ def _with_other_script(pixels: NDArray[np.uint8], readings: list[_Reading]) -> l
         better = {
             id(reading): reading._replace(text=text, score=CYRILLIC_SCORE)
             for reading, text in pairs
-            # A line that the model read in full, such as a number or a name, is right as it is.
-            if _letters(text) > FULLER_RATIO * (_letters(reading.text) + len(UNSPACED.findall(reading.text)))
+            if _is_fuller(text, reading.text)
         }
     return [
         better.get(id(reading)) or (reading._replace(score=0.0) if reading.has_gaps else reading)
@@ -174,8 +176,13 @@ def _with_other_script(pixels: NDArray[np.uint8], readings: list[_Reading]) -> l
     ]
 
 
-def _letters(text: str) -> int:
-    return sum(map(str.isalnum, text))
+def _is_fuller(cyrillic: str, first: str) -> bool:
+    """A line that the model read in full, such as a number or a name, is right as it is."""
+    new, old = (sum(map(str.isalnum, text)) for text in (cyrillic, first))
+    letters = set(filter(str.isalpha, first))
+    if letters and letters <= LOOKALIKES:
+        return new >= old
+    return new > FULLER_RATIO * (old + len(UNSPACED.findall(first)))
 
 
 def _words(reading: _Reading, usual_thickness: float, bold: bool, scale: float, frame: Frame) -> list[Word]:
