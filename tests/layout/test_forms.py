@@ -56,7 +56,7 @@ def test_hidden_fields_buttons_and_comments_are_not_read(document, sheet):
 def test_a_crop_shows_the_value(document, sheet):
     add_field(sheet, 200, "Cut-out:", "3.1 bar")
     with pymupdf.open(stream=document.tobytes()) as saved:
-        assert pixels_of(PageRenderer(saved, 1).crop((130, 188, 250, 204))).min() < 100
+        assert pixels_of(PageRenderer(saved, 1).render(2, (130, 188, 250, 204)).tobytes()).min() < 100
 
 
 def test_a_value_in_a_sentence_keeps_its_unit(document, sheet):

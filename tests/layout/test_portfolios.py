@@ -52,7 +52,7 @@ def test_every_pdf_follows_the_cover(path, opener, has_levels):
     with opener(path) as document:
         assert page_texts(document) == [[COVER], ["Charging"], [COVER], ["Storage"]]
         assert read_outline(document) == [Bookmark(1, "Charging", 2), Bookmark(1, "Storage", 4)]
-        assert pixels_of(PageRenderer(document, 4).crop((50, 190, 90, 203))).min() < 100
+        assert pixels_of(PageRenderer(document, 4).render(2, (50, 190, 90, 203)).tobytes()).min() < 100
 
 
 def test_an_attachment_of_a_plain_manual_is_not_read(path):

@@ -53,3 +53,16 @@ def test_turned_headers_stay_with_their_upright_table(document, sheet):
     for x, name in zip(xs[1:], ["Soak", "Wash", "Rinse", "Spin"], strict=False):
         sheet.text(x + 20, 195, name, rotate=90, font="hebo")
     assert "Rinse: 7" in find(regions_of(document), "Wool").text
+
+
+def test_an_icon_in_a_turned_table_keeps_its_place(document, sheet):
+    sheet.text(50, 125, SENTENCE, SENTENCE)
+    with pymupdf.open() as other:
+        table = Sheet(other)
+        table.table(105, [55, 165, 265, 355], [HEADER, *rows(3)], "grid")
+        table.drawing((201, 155, 211, 166))
+        clip = pymupdf.Rect(50, 100, 360, 200)
+        sheet.page.show_pdf_page(pymupdf.Rect(50, 160, 150, 470), other, clip=clip, rotate=90)
+    row = find(regions_of(document), "M5")
+    (icon,) = (icon for cell in row.cells for icon in cell.icons)
+    assert icon.box == pytest.approx((105, 309, 116, 319), abs=4)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from manualqa.layout.drafts import Block, Table
+from manualqa.layout.drafts import Block, Row, Table
 from manualqa.layout.frames import Frame
 from manualqa.layout.geometry import contains, holds_centre
 from manualqa.layout.segment.artwork import sort_marks
@@ -61,11 +61,16 @@ def _blocks(own: list[Line], others: list[Line], marks: list[Mark], frame: Frame
         # Upright text inside it shows an upright table, of which only the headers are turned.
         has_upright_text = any(holds_centre(box, line.box) for line in others)
         if len(table.rows) > 1 and not has_upright_text:
-            rows = tuple(replace(row, box=frame.to_view(row.box)) for row in table.rows)
+            rows = tuple(_upright(row, frame) for row in table.rows)
             blocks.append(replace(table, box=box, rows=rows))
     for paragraph in gather_paragraphs(lines, edges.horizontal, [], body_size(lines)):
         box = frame.to_view(paragraph.box)
         # Short texts stay with the page, as the labels of its figures and tables.
         if paragraph.lines > 1 and len(paragraph.text) > MIN_PARAGRAPH_CHARACTERS:
-            blocks.append(replace(paragraph, box=box))
+            blocks.append(replace(paragraph, box=box, icons=tuple(map(frame.to_view, paragraph.icons))))
     return blocks
+
+
+def _upright(row: Row, frame: Frame) -> Row:
+    cells = tuple(cell._replace(icons=tuple(map(frame.to_view, cell.icons))) for cell in row.cells)
+    return replace(row, box=frame.to_view(row.box), cells=cells)
