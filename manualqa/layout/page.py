@@ -48,7 +48,7 @@ def _collector_paused() -> Iterator[None]:
 def read_page(document: pymupdf.Document, number: int) -> PageDraft:
     with opened_page(document, number) as page:
         frame, lines, marks, used_ocr, display_list, insets = read_content(page)
-    turned, lines, marks = read_turned_text(lines, marks, frame.size)
+    turned, lines, marks = read_turned_text(display_list, frame, lines, marks)
     size = body_size(lines)
 
     artwork = sort_marks(marks, lines, frame.size)

@@ -1,12 +1,17 @@
 """Tables and paragraphs that are set sideways on an upright page, read in a frame of their own."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
+
+import pymupdf
 
 from manualqa.layout.drafts import Block, Row, Table
 from manualqa.layout.frames import Frame
 from manualqa.layout.geometry import contains, holds_centre
-from manualqa.layout.segment.artwork import sort_marks
+from manualqa.layout.segment.artwork import Drawing, sort_marks
+from manualqa.layout.segment.drawn_signs import drawn_sign
 from manualqa.layout.segment.icons import place_icons
 from manualqa.layout.segment.joining import join_fragments, join_running_text
 from manualqa.layout.segment.paragraphs import gather_paragraphs
@@ -31,14 +36,18 @@ class Parted(NamedTuple):
     marks: list[Mark]
 
 
-def read_turned_text(lines: list[Line], marks: list[Mark], page_size: tuple[float, float]) -> Parted:
+def read_turned_text(
+    display_list: pymupdf.DisplayList, page: Frame, lines: list[Line], marks: list[Mark]
+) -> Parted:
     blocks: list[Block] = []
     for turns in sorted({line.turns for line in lines if line.turns}):
         own = [line for line in lines if line.turns == turns and line.style.size >= MIN_TYPE_POINTS]
         if len(own) < MIN_CELLS and sum(line.is_prose for line in own) < MIN_PROSE_LINES:
             continue
         others = [line for line in lines if line not in own]
-        found = _blocks(own, others, marks, Frame(page_size, turns))
+        # Signs are judged by the pixels of the page as it is viewed, so both turns count.
+        seen = Frame(page.viewed_size, (page.turns + (-turns if page.mirrored else turns)) % 4, page.mirrored)
+        found = _blocks(own, others, marks, Frame(page.size, turns), partial(drawn_sign, display_list, seen))
         lines = others + [line for line in own if not any(holds_centre(b.box, line.box) for b in found)]
         tables = [block.box for block in found if isinstance(block, Table)]
         marks = [m for m in marks if not any(contains(box, m.box, TABLE_SLACK_POINTS) for box in tables)]
@@ -46,11 +55,17 @@ def read_turned_text(lines: list[Line], marks: list[Mark], page_size: tuple[floa
     return Parted(blocks, sorted(lines, key=lambda line: line.order) if blocks else lines, marks)
 
 
-def _blocks(own: list[Line], others: list[Line], marks: list[Mark], frame: Frame) -> list[Block]:
+def _blocks(
+    own: list[Line],
+    others: list[Line],
+    marks: list[Mark],
+    frame: Frame,
+    sign_of: Callable[[Drawing], str | None],
+) -> list[Block]:
     lines = [in_frame(line, frame) for line in own]
     marks = [mark._replace(box=frame.from_view(mark.box)) for mark in marks]
     artwork = sort_marks(marks, lines, frame.size)
-    lines, drawings = place_icons(lines, artwork.drawings)
+    lines, drawings = place_icons(lines, artwork.drawings, sign_of)
     lines = join_fragments(lines)
     edges = find_edges(artwork.straight, lines)
     ruled, lines = find_ruled_tables(lines, edges, drawings)
