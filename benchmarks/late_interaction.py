@@ -150,7 +150,7 @@ def main() -> None:
         weighted = [query.vectors * index.token_weights(query)[:, None] for query in queries]
         exact, found = corpus.exact(pages, weighted), {}
         for candidates in (fusion_of(model.config).candidates, 1024):
-            fusion, start = Fusion(Signals(1, 0, 0, 0), candidates), time.perf_counter()
+            fusion, start = Fusion(Signals(1, 0, 0), candidates), time.perf_counter()
             hits = index.search([Search(query) for query in queries], fusion)
             tops = [
                 top_pages([hit.passage.page for hit in sorted(own, key=lambda hit: -hit.score)])

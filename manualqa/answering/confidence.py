@@ -1,47 +1,67 @@
-"""The probability that the best passage answers the question."""
+"""The chance that a quotation is right and complete: that the manual answers, and that this is the answer."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from manualqa.answering.measures import lacks_asked_measure
-from manualqa.retrieval.hits import Ranking
+from manualqa.answering.candidates import SHARPNESS, sigmoid
+from manualqa.answering.selection import Selection
+from manualqa.retrieval.hits import Hit, Ranking, Window
 from manualqa.schemas.models import Calibration
 
 # The ranks that show what an unrelated passage scores for this question.
 _BACKGROUND = slice(5, 30)
-_PASSAGES_QUOTED = 3
-# How sharply a difference in score tells one manual's passage from another's.
-_SHARPNESS = 13.0
+_LONGEST_TICKET_TERMS = 40
 
 
-def answerability_features(ranking: Ranking) -> tuple[float, ...]:
-    """The best section's match for the question's worst-matched token, and for the whole question; and
-    whether it lacks the kind of amount asked for."""
+class Features(NamedTuple):
+    """The inputs of the calibration's two logistic regressions. The last of each is 1, for the bias."""
+
+    answerable: Sequence[float]
+    found: Sequence[float]
+
+
+def confidence(ranking: Ranking, selection: Selection, calibration: Calibration) -> float:
+    if calibration.reader:
+        features = reader_features(ranking, selection)
+        share = _share_of_best_manual(ranking.windows, calibration.reader.sharpness)
+    else:
+        features = retrieval_features(ranking)
+        share = _share_of_best_manual(ranking.hits, SHARPNESS)
+    return share * chance_of(features, calibration)
+
+
+def chance_of(features: Features, calibration: Calibration) -> float:
+    answerable = np.dot(calibration.answerable, features.answerable)
+    found = np.dot(calibration.found, features.found)
+    return sigmoid(answerable) * sigmoid(found)
+
+
+def reader_features(ranking: Ranking, selection: Selection) -> Features:
+    best = ranking.windows[0]
+    logits = [window.relevance.logit for window in ranking.windows if window.manual == best.manual]
+    any_window = float(np.logaddexp.reduce(logits))
+    # A ticket's story lowers every score, so its length is taken into account.
+    length = float(np.log1p(min(len(set(ranking.query.terms)), _LONGEST_TICKET_TERMS)))
+    completeness = np.clip(selection.completeness, 0.01, 0.99)
+    log_odds = float(np.log(completeness / (1 - completeness)))
+    return Features((any_window, best.hit.score, length, 1), (log_odds, best.hit.score, 1))
+
+
+def retrieval_features(ranking: Ranking) -> Features:
+    """For a model without a trained reader. They tell only whether the right page was found."""
     best = ranking.hits[0]
-    section = ranking.in_best_section()
-    covered = np.max([hit.matches.max(axis=0) for hit in section], axis=0)
-    text = " ".join(
-        text for hit in section[:_PASSAGES_QUOTED] for text in (hit.passage.heading, *hit.passage.texts)
-    )
-    return float(covered.min()), best.signals.pooled, lacks_asked_measure(ranking.query.text, text), 1
+    worst_token = np.max([hit.matches.max(axis=0) for hit in ranking.in_best_section()], axis=0).min()
+    scores = [hit.score for hit in ranking.hits if hit.manual == best.manual]
+    lead = scores[0] - float(np.mean(scores[_BACKGROUND] or scores[-1:]))
+    # The zero holds the place of a feature that folders trained by release 0.2.0 have a weight for.
+    return Features((float(worst_token), best.signals.pooled, 0, 1), (lead, 1))
 
 
-def right_page_features(ranking: Ranking) -> tuple[float, ...]:
-    """How far the best passage stands out in its manual."""
-    scores = [hit.score for hit in ranking.hits if hit.manual == ranking.hits[0].manual]
-    return scores[0] - float(np.mean(scores[_BACKGROUND] or scores[-1:])), 1
-
-
-def confidence(ranking: Ranking, calibration: Calibration) -> float:
-    if not ranking.hits:
-        return 0.0
-    answerable = np.dot(calibration.answerable, answerability_features(ranking))
-    found = np.dot(calibration.found, right_page_features(ranking))
-    return float(_share_of_best_manual(ranking) / (1 + np.exp(-answerable)) / (1 + np.exp(-found)))
-
-
-def _share_of_best_manual(ranking: Ranking) -> float:
+def _share_of_best_manual(places: Sequence[Hit | Window], sharpness: float) -> float:
     """Near 1/n when n manuals fit equally. Manuals with the very same text count as one."""
-    leaders = {hit.manual: hit for hit in reversed(ranking.hits)}
-    best = ranking.hits[0]
-    others = [hit.score for hit in leaders.values() if hit.passage.texts != best.passage.texts]
-    return float(1 / (1 + np.exp(_SHARPNESS * (np.array(others) - best.score)).sum()))
+    best = places[0]
+    leaders = {place.manual: place for place in reversed(places)}
+    others = [place.score for place in leaders.values() if place.passage.texts != best.passage.texts]
+    return float(1 / (1 + np.exp(sharpness * (np.array(others) - best.score)).sum()))

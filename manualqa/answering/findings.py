@@ -3,66 +3,74 @@
 from collections.abc import Sequence
 
 from manualqa.answering.profile import Profile
-from manualqa.answering.reader import Reader, Reading
+from manualqa.answering.quotation import quote, text_of
+from manualqa.answering.reader import Reading
 from manualqa.answering.retrieved import Retrieved, RetrievedPart
 from manualqa.answering.rewriting import rewrite
 from manualqa.models.roles import Writer
+from manualqa.retrieval.manual_index import ManualIndexes
 from manualqa.retrieval.query import Request
-from manualqa.schemas.answers import Finding
-from manualqa.text.languages import ENGLISH
-
-[UNANSWERED_PART] = ENGLISH.entries("reading.unanswered_part")
+from manualqa.schemas.answers import Finding, RejectedQuotation
+from manualqa.text.messages import clean_message
 
 
 def retrieve(profile: Profile, requests: Sequence[Request]) -> list[Retrieved]:
     return [
-        Retrieved.from_rankings(rankings, profile.calibration)
+        Retrieved.from_rankings(rankings, profile.retriever.indexes, profile.calibration)
         for rankings in profile.retriever.rank(requests)
     ]
 
 
 def read(
-    reader: Reader,
+    profile: Profile,
     questions: Sequence[str],
     retrieved: Sequence[Retrieved],
     threshold: float,
     writer: Writer | None = None,
 ) -> list[Finding]:
-    confident = [[p for p in one.parts if p.candidates and p.confidence >= threshold] for one in retrieved]
-    findings = list(map(_finding, retrieved, confident, reader.read(confident)))
-    if writer:
-        findings = rewrite(writer, questions, findings)
-    return list(map(_with_unanswered_parts, findings, retrieved, confident))
+    answered = [[part for part in one.parts if part.is_answered(threshold)] for one in retrieved]
+    findings = [
+        _answer(one, parts, readings) if any(r.text for r in readings) else _no_answer(one, profile)
+        for one, parts, readings in zip(retrieved, answered, profile.reader.read(answered), strict=True)
+    ]
+    return rewrite(writer, list(map(clean_message, questions)), findings) if writer else findings
 
 
-def _finding(
-    retrieved: Retrieved, confident: Sequence[RetrievedPart], readings: Sequence[Reading]
-) -> Finding:
-    text = "\n\n".join(dict.fromkeys(reading.text for reading in readings if reading.text))
+def _answer(retrieved: Retrieved, answered: Sequence[RetrievedPart], readings: Sequence[Reading]) -> Finding:
     regions = {(r["manual"], r["page"], *r["bbox"]): r for reading in readings for r in reading.regions}
-    highest = max(part.confidence for part in retrieved.parts)
     return {
-        "status": "answered" if text else "no_answer",
-        "text": text or None,
-        "text_source": readings[0].source if text else None,
-        "confidence": min((part.confidence for part in confident), default=highest),
+        "status": "answered",
+        "text": "\n\n".join(dict.fromkeys(reading.text for reading in readings if reading.text)),
+        "text_source": readings[0].source,
+        "confidence": min(part.confidence for part in answered),
         "pages": retrieved.pages,
-        "regions": list(regions.values()) if text else [],
-        "quoted": [line for reading in readings for line in reading.quoted] if text else [],
+        "regions": list(regions.values()),
+        "quoted": [line for reading in readings for line in reading.quoted],
+        "reason": None,
+        "candidate": None,
+        "partial": len(answered) < len(retrieved.parts),
     }
 
 
-def _with_unanswered_parts(
-    finding: Finding, retrieved: Retrieved, confident: Sequence[RetrievedPart]
-) -> Finding:
-    if not finding["text"]:
-        return finding
-    asked = [part.question for part in retrieved.parts]
-    answered = {part.question for part in confident}
-    # A part that refers to the one before it was looked up with that one in front.
-    notes = [
-        UNANSWERED_PART.format(question.removeprefix(f"{before} ").strip())
-        for before, question in zip(["", *asked], asked, strict=False)
-        if question not in answered
-    ]
-    return {**finding, "text": "\n\n".join([finding["text"], *notes])}
+def _no_answer(retrieved: Retrieved, profile: Profile) -> Finding:
+    best = max(retrieved.parts, key=lambda part: part.confidence)
+    return {
+        "status": "no_answer",
+        "text": None,
+        "text_source": None,
+        "confidence": best.confidence,
+        "pages": retrieved.pages,
+        "regions": [],
+        "quoted": [],
+        "reason": best.reason,
+        "candidate": _rejected(best, profile.retriever.indexes),
+        "partial": False,
+    }
+
+
+def _rejected(part: RetrievedPart, indexes: ManualIndexes) -> RejectedQuotation | None:
+    if part.best is None or part.selection is None:
+        return None
+    index = indexes[part.best.manual]
+    text = text_of(quote(part.selection, index, part.question))
+    return {"text": text, "manual": index.name, "page": index.regions[part.selection.anchor].page}

@@ -29,9 +29,10 @@ class DecodingReader:
     def _read_parts(self, parts: Sequence[RetrievedPart]) -> list[Reading]:
         requests, region_numbers = [], []
         for part in parts:
-            best = part.candidates[0]
+            best = part.best
+            assert best is not None
             page = parts_to_read(self.indexes[best.manual].regions, best.regions, self.config)
-            scores = best.scores_by_region()
+            scores = best.chances_by_region()
             focus = list(page).index(max(scores, key=scores.__getitem__))
             requests.append((part.question, list(page.values()), focus))
             region_numbers.append(list(page))
@@ -39,9 +40,10 @@ class DecodingReader:
         for part, numbers, decoded in zip(
             parts, region_numbers, self.decoder.read(requests, self.beams), strict=True
         ):
-            best = part.candidates[0]
+            best = part.best
+            assert best is not None
             has_selector = self.config.has_learnt("selection")
-            chosen = _selected(numbers, decoded.logits) if has_selector else best.scores_by_region()
+            chosen = _selected(numbers, decoded.logits) if has_selector else best.chances_by_region()
             regions = self.indexes[best.manual].regions
             shown = [region_hit(best.manual, regions[number], score) for number, score in chosen.items()]
             lines = [QuotedLine(manual=best.manual, region=n, text=regions[n].text) for n in sorted(chosen)]

@@ -1,15 +1,18 @@
 """Which model fills which role. This is the only place where answering looks at a model's config."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from manualqa.answering.generation import DecodingReader
 from manualqa.answering.reader import QuotingReader, Reader
 from manualqa.models.matching import matcher_for
-from manualqa.models.ura.model import load_model
+from manualqa.models.ura.model import UraModel, load_model
 from manualqa.retrieval.corpus import Corpus
 from manualqa.retrieval.hits import fusion_of
 from manualqa.retrieval.manual_index import ManualIndexes
-from manualqa.retrieval.retriever import Retriever
+from manualqa.retrieval.reading import read_windows
+from manualqa.retrieval.reranking import rerank
+from manualqa.retrieval.retriever import Retriever, SecondPass
 from manualqa.schemas.models import Calibration, UraConfig
 from manualqa.schemas.settings import RuntimeOptions
 
@@ -27,7 +30,14 @@ class Profile:
 
 def load_profile(corpus: Corpus, config: UraConfig, options: RuntimeOptions, beams: int = 1) -> Profile:
     model = load_model(config, options)
+    config = model.config
     indexes = ManualIndexes(corpus, matcher_for(model.options.device))
-    retriever = Retriever(indexes, model, fusion_of(config), model if config.reranks_by else None)
+    retriever = Retriever(indexes, model, fusion_of(config), _second_pass(model, indexes))
     reader = DecodingReader(indexes, model, config, beams) if config.has_decoder else QuotingReader(indexes)
     return Profile(retriever, reader, config.calibration, model.options)
+
+
+def _second_pass(model: UraModel, indexes: ManualIndexes) -> SecondPass | None:
+    if weights := model.config.calibration.reader:
+        return partial(read_windows, reader=model, weights=weights, indexes=indexes)
+    return partial(rerank, reranker=model, indexes=indexes) if model.config.reranks_by else None

@@ -1,13 +1,12 @@
 """The reader's role: from retrieved passages to an answer's text and regions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from manualqa.answering.highlights import highlights
 from manualqa.answering.quotation import quote, text_of
 from manualqa.answering.retrieved import RetrievedPart
-from manualqa.answering.selection import select
 from manualqa.retrieval.manual_index import ManualIndexes
 from manualqa.schemas.answers import QuotedLine, RegionHit
 
@@ -36,13 +35,12 @@ class QuotingReader:
         readings = []
         quoted: set[tuple[str, int]] = set()
         for part in parts:
-            index = self.indexes[part.candidates[0].manual]
-            selection = select(part, index)
+            assert part.best is not None and part.selection is not None
+            index, selection = self.indexes[part.best.manual], part.selection
             new = tuple(number for number in selection.quoted if (index.name, number) not in quoted)
             quoted.update((index.name, number) for number in new)
             if new:
-                selection = replace(selection, quoted=new)
+                selection = selection._replace(quoted=new)
                 lines = quote(selection, index, part.question)
-                shown = highlights(selection, index, part.question)
-                readings.append(Reading(text_of(lines), "quotation", shown, lines))
+                readings.append(Reading(text_of(lines), "quotation", highlights(selection, index), lines))
         return readings

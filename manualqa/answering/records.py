@@ -14,6 +14,9 @@ _NOTHING: PrintedFinding = {
     "quoted": [],
     "markdown": None,
     "evidence": None,
+    "reason": None,
+    "candidate": None,
+    "partial": False,
 }
 
 
@@ -21,7 +24,8 @@ def answer_record(
     question: Question, finding: PrintedFinding | None, snapshot: Snapshot, error: str | None = None
 ) -> Answer:
     """With both a finding and an error, the finding is the last good one."""
-    found = finding or _NOTHING
+    # A last good finding from an earlier release may lack the newer fields.
+    found = _NOTHING | finding if finding else _NOTHING
     return {
         "id": question.id,
         "question": question.text,
@@ -34,6 +38,9 @@ def answer_record(
         "pages": found["pages"],
         "regions": found["regions"],
         "product": _product(finding, snapshot),
+        "reason": found["reason"],
+        "candidate": found["candidate"],
+        "partial": found["partial"],
         "stale": _is_stale(finding, snapshot, error),
         "error": error,
         "extra": question.extra,

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Self
 
 from manualqa.models.llm.files import pin_writer
+from manualqa.models.presets import with_shipped_reader
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.options import Option
 
@@ -25,5 +26,6 @@ class AnswerSettings:
         return replace(self, writer=pin_writer(self.writer) if self.writer else None)
 
     def threshold(self, model: UraConfig) -> float:
+        own = with_shipped_reader(model).calibration.threshold
         # 0 and 0.0 must give one fingerprint.
-        return float(model.calibration.threshold if self.min_confidence is None else self.min_confidence)
+        return float(own if self.min_confidence is None else self.min_confidence)

@@ -100,11 +100,15 @@ def train(summary: TrainSummary, arguments: Arguments) -> Iterator[str]:
 
 def ask(answer: Answer, _: Arguments) -> Iterator[str]:
     if answer["text"] is None:
+        if answer["reason"] == "hazard":
+            yield "This reports a danger, and no safe answer was found. Pass it to a person."
         yield f"The manuals do not seem to say (confidence {answer['confidence']:.2f})."
         yield from (f"Nearest: {page['manual']}, page {page['page']}" for page in answer["pages"][:3])
         return
     stale = "; from the last version that could be read" if answer["stale"] else ""
     yield f"{answer['text']}\n\nConfidence {answer['confidence']:.2f}{stale}"
+    if answer["partial"]:
+        yield "A part of the question has no answer."
     for region in answer["regions"]:
         yield f"{region['manual']}, page {region['page']}, {region['label']}: {region['image']}"
 

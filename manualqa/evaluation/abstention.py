@@ -4,10 +4,18 @@ from collections.abc import Mapping, Sequence
 
 from manualqa.evaluation.measures import Measure, mean
 from manualqa.evaluation.pages import finds_page
+from manualqa.evaluation.trust import trusted
 from manualqa.schemas.answers import Answer, Status
 from manualqa.schemas.questions import Gold
 
 THRESHOLDS = tuple(tenths / 10 for tenths in range(10))
+# The recommended threshold withholds at most this share of the questions that have an answer.
+MAX_WITHHELD = 0.1
+
+
+def recommended_threshold(answerable_confidences: Sequence[float]) -> float:
+    """The highest one within MAX_WITHHELD, since a higher threshold stops more wrong answers."""
+    return sorted(answerable_confidences)[int(MAX_WITHHELD * len(answerable_confidences))]
 
 
 def abstention_measures(gold: Sequence[Gold], statuses: Sequence[Status]) -> dict[str, Measure]:
@@ -30,10 +38,14 @@ def threshold_measures(
         else None
         for i, row in enumerate(gold)
     ]
-    return abstention_measures(gold, statuses) | {"page_precision": mean(on_gold_page)}
+    precision = {"page_precision": mean(on_gold_page), "trusted": trusted(gold, answers, statuses)}
+    return abstention_measures(gold, statuses) | precision
 
 
 def _status_at(answer: Answer, min_confidence: float) -> Status:
     if answer["status"] == "error":
         return "error"
+    # What a guarantee refuses has a confidence of 0, and no threshold lets it through.
+    if answer["status"] == "no_answer" and not answer["confidence"]:
+        return "no_answer"
     return "answered" if answer["confidence"] >= min_confidence else "no_answer"

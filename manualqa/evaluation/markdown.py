@@ -3,11 +3,21 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from manualqa.evaluation.abstention import MAX_WITHHELD
 from manualqa.schemas.evaluation import Evaluation
 
 # A breakdown with every metric would be too wide to read; the JSON has them all.
-_HEADLINE = ("page_recall@1", "page_recall@5", "rouge_l", "facts", "region_f1", "abstained", "withheld")
-_CURVE = ("abstained", "withheld", "page_precision")
+_HEADLINE = (
+    "page_recall@1",
+    "page_recall@5",
+    "rouge_l",
+    "facts",
+    "region_f1",
+    "trusted",
+    "abstained",
+    "withheld",
+)
+_CURVE = ("abstained", "withheld", "page_precision", "trusted")
 
 
 def as_markdown(result: Evaluation) -> str:
@@ -24,6 +34,11 @@ def as_markdown(result: Evaluation) -> str:
         [f"{point['min_confidence']:.1f}", *_cells(point["metrics"], _CURVE)] for point in result["curve"]
     ]
     parts += ["## Confidence threshold", _table(["min_confidence", *_CURVE], curve)]
+    if (threshold := result["recommended_min_confidence"]) is not None:
+        parts.append(
+            f"Recommended: `--min-confidence {threshold:g}`. It is the highest that withholds at most "
+            f"{MAX_WITHHELD:.0%} of the questions that have an answer."
+        )
     return "\n\n".join(parts) + "\n"
 
 

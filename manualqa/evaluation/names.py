@@ -19,7 +19,7 @@ _READING_METRICS = (
 )
 METRIC_NAMES = (
     *(f"{metric}@{k}" for metric in ("page_recall", "weighted_page_recall") for k in PAGE_CUTOFFS),
-    *("abstained", "answered", "withheld"),
+    *("abstained", "answered", "withheld", "trusted", "calibration_error"),
     *_READING_METRICS,
     *(f"separate.{metric}" for metric in _READING_METRICS),
     *(f"ranked_{metric}@{k}" for metric in ("ndcg", "mrr", "recall") for k in REGION_CUTOFFS),
@@ -48,6 +48,8 @@ def check_floors(floors: Mapping[str, float]) -> None:
             raise ManualQAError(
                 "Lower is better for 'withheld'. Put the floor on 'answered', which is 100 minus it."
             )
+        if name == "calibration_error":
+            raise ManualQAError("Lower is better for 'calibration_error', so it cannot have a floor.")
         if not math.isfinite(floor):
             raise ManualQAError(f"The floor for '{name}' must be a number, on the scale of 0 to 100.")
 

@@ -10,9 +10,11 @@ from itertools import pairwise
 from manualqa.evaluation.measures import Measure, Weights, ratio
 from manualqa.schemas.answers import Answer, RegionHit
 from manualqa.schemas.questions import Gold, GoldRegion
-from manualqa.schemas.regions import Label
+from manualqa.schemas.regions import Label, Region
 
 MIN_SHARE = 0.5
+# Two boxes that cover this much of each other are the same box.
+SAME_BOX_SHARE = 0.95
 
 # For one question: the class of each box, and whether the other side covers it.
 Verdicts = list[tuple[str, bool]]
@@ -76,3 +78,17 @@ def _f1(precision: Measure, recall: Measure) -> Measure:
         return 0.0 if r == 0 else 2 * p * r / (p + r)
 
     return measure
+
+
+def regions_at(wanted: GoldRegion, regions: Mapping[int, Region]) -> list[int]:
+    """The region that is the box; or else those inside it; or else those around it."""
+    shares = {
+        number: (covered_share(region.bbox, [wanted.bbox]), covered_share(wanted.bbox, [region.bbox]))
+        for number, region in regions.items()
+        if region.page == wanted.page
+    }
+    return (
+        [number for number, pair in shares.items() if min(pair) >= SAME_BOX_SHARE]
+        or [number for number, (inside, _) in shares.items() if inside >= MIN_SHARE]
+        or [number for number, (_, around) in shares.items() if around >= MIN_SHARE]
+    )

@@ -6,7 +6,12 @@ from contextlib import nullcontext
 
 import numpy as np
 
-from manualqa.evaluation.abstention import THRESHOLDS, abstention_measures, threshold_measures
+from manualqa.evaluation.abstention import (
+    THRESHOLDS,
+    abstention_measures,
+    recommended_threshold,
+    threshold_measures,
+)
 from manualqa.evaluation.measures import Measure, Weights, bootstrap, interval, p_value
 from manualqa.evaluation.meteor import Meteor, running_meteor
 from manualqa.evaluation.names import METRIC_NAMES
@@ -15,6 +20,7 @@ from manualqa.evaluation.pairing import checked_gold, in_gold_order
 from manualqa.evaluation.ranking import ranking_measures
 from manualqa.evaluation.regions import region_measures
 from manualqa.evaluation.text import text_measures
+from manualqa.evaluation.trust import calibration_error, trusted
 from manualqa.schemas.answers import Answer, SearchResult
 from manualqa.schemas.evaluation import Comparison, Evaluation, Group
 from manualqa.schemas.questions import Gold, column_key
@@ -62,6 +68,7 @@ def score(
                 {"min_confidence": level, "metrics": _values(threshold_measures(gold, run, level), everyone)}
                 for level in THRESHOLDS
             ],
+            "recommended_min_confidence": _recommended(gold, run),
             "by": {column: _groups(gold, column, measures) for column in by},
             "comparison": comparison,
             "notes": ([NO_JAVA] if needs_java and meteor is None else []) + _reworded(gold, run),
@@ -71,12 +78,19 @@ def score(
 def _cascade_measures(
     gold: Sequence[Gold], run: Mapping[int, Answer], page_counts: Mapping[str, int], meteor: Meteor | None
 ) -> dict[str, Measure]:
+    statuses = [answer["status"] for answer in run.values()]
     return (
         page_measures(gold, run, page_counts)
-        | abstention_measures(gold, [answer["status"] for answer in run.values()])
+        | abstention_measures(gold, statuses)
+        | {"trusted": trusted(gold, run, statuses), "calibration_error": calibration_error(gold, run)}
         | text_measures(gold, run, meteor)
         | region_measures(gold, run)
     )
+
+
+def _recommended(gold: Sequence[Gold], run: Mapping[int, Answer]) -> float | None:
+    levels = [one["confidence"] for i, one in run.items() if gold[i].answerable and one["status"] != "error"]
+    return recommended_threshold(levels) if levels else None
 
 
 def _separate_measures(

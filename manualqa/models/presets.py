@@ -2,6 +2,8 @@
 
 import os
 import re
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from manualqa.infra.folder import Location
@@ -11,7 +13,7 @@ from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.models import Backbone, UraConfig
 
 DEFAULT_PRESET = "mini"
-DEFAULT_TO_TRAIN = "ura-small"
+PAPER_PRESET = "ura-small"
 
 _MINILM = Backbone("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
 MINI_CROSS_ENCODER = Backbone(
@@ -20,7 +22,10 @@ MINI_CROSS_ENCODER = Backbone(
 VISION_BACKBONE = Backbone("facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056")
 
 _PRESETS = (
+    # A store records it without its reader, so that it gets each release's own. See `with_shipped_reader`.
     UraConfig("mini", _MINILM, MINI_CROSS_ENCODER, "quotation"),
+    # The backbones of `mini` as they were published.
+    UraConfig("mini-base", _MINILM, MINI_CROSS_ENCODER, "quotation"),
     UraConfig(
         "mini-multilingual",
         Backbone(
@@ -47,6 +52,17 @@ _PRESETS = (
     ),
 )
 PRESETS = {preset.name: preset for preset in _PRESETS}
+SHIPPED_READER = Path(__file__).parent / "reader" / "mini"
+
+
+def with_shipped_reader(config: UraConfig) -> UraConfig:
+    """`mini` with the trained reader that comes in the package. Any other model stays as it is."""
+    return _trained_mini() if config == PRESETS["mini"] else config
+
+
+@cache
+def _trained_mini() -> UraConfig:
+    return replace(read_folder(SHIPPED_READER), name="mini")
 
 
 def in_this_release(stored: UraConfig) -> UraConfig:

@@ -49,6 +49,9 @@ class Encoder(Protocol):
 
     def encode_questions(self, questions: Sequence[str]) -> list[Encoding]: ...
 
+    def encode_searches(self, questions: Sequence[str]) -> list[Encoding]:
+        """For the search inside a manual. These vectors may be tuned to that, and fit no other use."""
+
     def digest_passages(self, passages: Sequence[Sequence[Part]]) -> list[Digest]: ...
 
 

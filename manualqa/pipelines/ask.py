@@ -46,7 +46,7 @@ def ask(
     corpus = StoredCorpus(source.store, source.snapshot.answering)
     profile = load_profile(corpus, source.model, runtime, settings.beams)
     threshold, writer = settings.threshold(source.model), writer_of(settings.writer, runtime)
-    [finding] = read(profile.reader, [question], retrieve(profile, [request]), threshold, writer)
+    [finding] = read(profile, [question], retrieve(profile, [request]), threshold, writer)
 
     def folder_for(pdf: str) -> Folder:
         return open_folder(asked_crops_folder(pdf) if out is None else out)

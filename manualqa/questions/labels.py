@@ -12,7 +12,7 @@ from manualqa.schemas.regions import Label
 def gold_record(question: Question, cells: dict[str, str], place: str) -> Gold:
     if question.error:
         raise ManualQAError(f"{place} cannot be scored: {question.error}. Correct or remove it.")
-    regions = _regions(cells.get("regions", ""), place)
+    regions = _regions(cells, "regions", place)
     pages = {*_pages(cells.get("pages", ""), place), *(region.page for region in regions)}
     return Gold(
         question=question,
@@ -22,6 +22,7 @@ def gold_record(question: Question, cells: dict[str, str], place: str) -> Gold:
         regions=regions,
         facts=_facts(cells.get("facts", ""), place),
         columns=cells,
+        near_miss=_regions(cells, "near_miss", place),
     )
 
 
@@ -40,10 +41,10 @@ def _facts(cell: str, place: str) -> tuple[str, ...]:
     return tuple(text for fact in facts if fact is not None and (text := str(fact).strip()))
 
 
-def _regions(cell: str, place: str) -> tuple[GoldRegion, ...]:
+def _regions(cells: dict[str, str], column: str, place: str) -> tuple[GoldRegion, ...]:
     regions = []
     try:
-        for item in json.loads(cell or "[]"):
+        for item in json.loads(cells.get(column) or "[]"):
             x0, y0, x1, y1 = map(float, item["bbox"])
             page = float(item["page"])
             if not (x0 < x1 and y0 < y1 and math.isfinite(x1 - x0 + y1 - y0) and page >= 1 and page % 1 == 0):
@@ -52,7 +53,7 @@ def _regions(cell: str, place: str) -> tuple[GoldRegion, ...]:
             regions.append(GoldRegion(int(page), label, (x0, y0, x1, y1)))
     except (AttributeError, KeyError, TypeError, ValueError):
         raise ManualQAError(
-            f"{place}: 'regions' must be a JSON list of objects, each with a 'page' counted from 1, a 'bbox' "
-            f"[x0, y0, x1, y1] that has an area, and a 'label' out of {', '.join(Label)}."
+            f"{place}: '{column}' must be a JSON list of objects, each with a 'page' counted from 1, "
+            f"a 'bbox' [x0, y0, x1, y1] that has an area, and a 'label' out of {', '.join(Label)}."
         ) from None
     return tuple(regions)

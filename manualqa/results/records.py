@@ -59,6 +59,7 @@ def read_answers(path: Path, name: str, usual_status: str | None = None) -> Iter
         "confidence": 0.0,
         "pages": [],
         "regions": [],
+        "partial": False,
         "stale": False,
         "extra": {},
     }

@@ -1,7 +1,7 @@
 """Passages found for a question, and how their signals make one score."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -18,8 +18,6 @@ class Signals(NamedTuple):
     late: float
     pooled: float
     lexical: float
-    # How many of the kinds of answer asked for the passage offers.
-    intent: float
 
 
 @dataclass(frozen=True)
@@ -30,20 +28,24 @@ class Fusion:
     cheap_lexical_weight: float = 0.5
 
 
-# These weights and RELEVANCE_WEIGHT were chosen on gold questions; see `benchmarks/fit.py`.
+# For models without a trained reader, which brings its own weights.
 _FUSIONS: dict[Retrieval, Fusion] = {
-    "fused": Fusion(Signals(late=1.0, pooled=0.45, lexical=0.15, intent=0.17), candidates=96),
-    "tokens": Fusion(Signals(late=1.0, pooled=0.0, lexical=0.0, intent=0.0), candidates=1024),
-    "pooled": Fusion(Signals(late=0.0, pooled=1.0, lexical=0.0, intent=0.0), 96, cheap_lexical_weight=0.0),
+    "fused": Fusion(Signals(late=1.0, pooled=0.45, lexical=0.15), candidates=96),
+    "tokens": Fusion(Signals(late=1.0, pooled=0.0, lexical=0.0), candidates=1024),
+    "pooled": Fusion(Signals(late=0.0, pooled=1.0, lexical=0.0), 96, cheap_lexical_weight=0.0),
 }
 RELEVANCE_WEIGHT = 0.025
+# Puts a region's logit on the scale of scores, for ranking the regions of different windows.
+REGION_WEIGHT = 0.1
 
 
 def fusion_of(model: UraConfig) -> Fusion:
     fusion = _FUSIONS[model.retrieval]
+    if reader := model.calibration.reader:
+        return replace(fusion, weights=Signals(*reader.fusion))
     # The model's own signals, and those that come from the page's words.
-    (late, pooled, lexical, intent), own, worded = fusion.weights, model.calibration.scale, float(model.text)
-    weights = Signals(late * own, pooled * own, lexical * worded, intent * worded)
+    (late, pooled, lexical), own, worded = fusion.weights, model.calibration.scale, float(model.text)
+    weights = Signals(late * own, pooled * own, lexical * worded)
     return Fusion(weights, fusion.candidates, fusion.cheap_lexical_weight * worded / own)
 
 
@@ -59,6 +61,10 @@ class Hit(NamedTuple):
     # Set if the passage was reranked.
     relevance: Relevance | None = None
 
+    @property
+    def page(self) -> int:
+        return self.passage.page
+
     def region_scores(self) -> dict[int, float]:
         """The passage's score, less what each region's own score lacks of the best region's."""
         own = (np.maximum(self.matches[1:], self.matches[0]) + self.matches[1:]) @ self.weights / 2
@@ -67,10 +73,42 @@ class Hit(NamedTuple):
         return dict(zip(self.passage.regions, (self.score + own - own.max()).tolist(), strict=True))
 
 
+class Window(NamedTuple):
+    """A window that the trained reader has read."""
+
+    # The best passage that search found in it.
+    hit: Hit
+    passage: Passage
+    # Of its likeliest region.
+    page: int
+    relevance: Relevance
+    score: float
+
+    @property
+    def manual(self) -> str:
+        return self.hit.manual
+
+    @property
+    def section(self) -> int:
+        return self.hit.section
+
+    def region_scores(self) -> dict[int, float]:
+        """The window's score for its likeliest region, and less for the others."""
+        logits = self.relevance.region_logits
+        lowest_first = sorted(zip(logits, self.passage.regions, strict=True))
+        return {n: self.score + REGION_WEIGHT * (logit - max(logits)) for logit, n in lowest_first}
+
+
 class Ranking(NamedTuple):
     query: Query
     # Best first.
     hits: list[Hit]
+    # Best first. Only a trained reader fills it.
+    windows: Sequence[Window] = ()
+
+    def places(self) -> list[Hit | Window]:
+        """The windows that were read, then all passages."""
+        return [*self.windows, *self.hits]
 
     def in_best_section(self) -> list[Hit]:
         best = self.hits[0]

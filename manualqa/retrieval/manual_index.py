@@ -12,16 +12,18 @@ from manualqa.models.matching import Matcher
 from manualqa.retrieval.codec import pooled_rows, unit_rows
 from manualqa.retrieval.corpus import Corpus
 from manualqa.retrieval.hits import Fusion, Hit, Signals
-from manualqa.retrieval.intent import offered_by
 from manualqa.retrieval.late_interaction import Matches, TokenVectors
 from manualqa.retrieval.lexical import LexicalIndex
 from manualqa.retrieval.query import Query
+from manualqa.retrieval.routing.own_name import OwnName
+from manualqa.retrieval.windows import cut_windows
 from manualqa.schemas.passages import Passage
+from manualqa.schemas.regions import Region
+from manualqa.text.codes import ManualCodes
 
 PAGES_REPORTED = 5
 MANUALS_IN_MEMORY = 16
 
-_UNKNOWN = -1
 _QUESTIONS_PER_BLOCK = 16
 
 
@@ -44,7 +46,8 @@ class ManualIndex:
         ]
         self.lexical = LexicalIndex(table["terms"].combine_chunks())
         self._pages = table["page"].to_numpy()
-        self._offers = np.full(len(table), _UNKNOWN)
+        self._cover = corpus.cover(name)
+        self._windows: dict[int, list[Passage]] = {}
         openers = [self.regions[passage.regions[0]] for passage in self.passages]
         self._languages = np.array([region.language for region in openers], str)
         self._sections = np.array([region.section for region in openers], int)
@@ -54,7 +57,7 @@ class ManualIndex:
         sections, places = np.unique(self._sections, return_inverse=True)
         totals = np.zeros((len(sections), pooled.shape[1]), np.float32)
         np.add.at(totals, places, pooled)
-        self._pooled = (pooled + unit_rows(totals)[places]) / 2
+        self.pooled = (pooled + unit_rows(totals)[places]) / 2
 
     @cached_property
     def sections(self) -> dict[int, list[int]]:
@@ -64,6 +67,31 @@ class ManualIndex:
             members.setdefault(region.section, []).append(number)
         return members
 
+    @cached_property
+    def codes(self) -> ManualCodes:
+        return ManualCodes([self.name, self._cover, *(region.text for region in self.regions.values())])
+
+    @cached_property
+    def own_name(self) -> OwnName:
+        return OwnName(self.name, self._cover, self.regions.values())
+
+    def section_of(self, region: int) -> dict[int, Region]:
+        return {number: self.regions[number] for number in self.sections[self.regions[region].section]}
+
+    def windows_of_section(self, region: int) -> list[Passage]:
+        section = self.regions[region].section
+        if section not in self._windows:
+            self._windows[section] = cut_windows(self.section_of(region))
+        return self._windows[section]
+
+    def windows_around(self, passage: Passage) -> list[Passage]:
+        """The windows that hold a line of the passage. Failing that, those of its regions or its section."""
+        windows = self.windows_of_section(passage.regions[0])
+        lines = set(zip(passage.regions, passage.texts, strict=True))
+        sharing = [window for window in windows if not set(window.regions).isdisjoint(passage.regions)]
+        exact = [w for w in sharing if not lines.isdisjoint(zip(w.regions, w.texts, strict=True))]
+        return exact or sharing or windows[:1]
+
     def search(self, searches: Sequence[Search], fusion: Fusion) -> list[list[Hit]]:
         """For each search, the best passages. They come from five pages at least, if there are so many."""
         hits: list[list[Hit]] = [[] for _ in searches]
@@ -72,7 +100,7 @@ class ManualIndex:
         candidates, cheap_signals = {}, {}
         cosines = self._pooled_cosines([search.query.pooled for search in searches])
         for place, ((query, pages, _), pooled) in enumerate(zip(searches, cosines, strict=True)):
-            allowed = np.flatnonzero(np.isin(self._pages, pages) if pages else self._in_language_of(query))
+            allowed = self._allowed(query, pages)
             if len(allowed):
                 candidates[place], cheap_signals[place] = self._candidates(query, pooled, allowed, fusion)
         vectors = [searches[place].query.vectors for place in candidates]
@@ -86,11 +114,11 @@ class ManualIndex:
 
     def _pooled_cosines(self, questions: Sequence[NDArray[np.float32]]) -> Iterator[NDArray[np.float32]]:
         # Always a full block, so that the rounding does not depend on the number of questions.
-        block = np.zeros((_QUESTIONS_PER_BLOCK, self._pooled.shape[1]), np.float32)
+        block = np.zeros((_QUESTIONS_PER_BLOCK, self.pooled.shape[1]), np.float32)
         for start in range(0, len(questions), len(block)):
             some = questions[start : start + len(block)]
             block[: len(some)] = some
-            yield from (block @ self._pooled.T)[: len(some)]
+            yield from (block @ self.pooled.T)[: len(some)]
 
     def _candidates(
         self, query: Query, pooled: NDArray[np.float32], allowed: NDArray[np.intp], fusion: Fusion
@@ -124,8 +152,7 @@ class ManualIndex:
         by_section = by_passage[firsts]
         np.maximum.at(by_section, places, by_passage)
         late = (by_passage + by_section[places]) @ weights / 2
-        intents = np.bitwise_count(self._offered(candidates) & query.intent.value)
-        signals = np.column_stack([late, cheap, intents]).astype(float)
+        signals = np.column_stack([late, cheap]).astype(float)
         scores = signals @ fusion.weights + search.bonus
         by_part = [matches.by_part[start:end] for start, end in pairwise([*matches.starts.tolist(), None])]
         columns = (array.tolist() for array in (candidates, self._sections[candidates], signals, scores))
@@ -138,12 +165,14 @@ class ManualIndex:
         rarities = np.array([self.lexical.rarity(term) for term in query.token_terms], np.float32)
         return np.asarray(rarities / rarities.sum())
 
-    def _offered(self, passages: NDArray[np.intp]) -> NDArray[np.intp]:
-        for passage in passages[self._offers[passages] == _UNKNOWN].tolist():
-            self._offers[passage] = offered_by(
-                [self.regions[n] for n in self.passages[passage].regions]
-            ).value
-        return self._offers[passages]
+    def _allowed(self, query: Query, pages: Sequence[int]) -> NDArray[np.intp]:
+        """A report of danger is looked up only in the passages on that danger, if there are any."""
+        allowed = np.flatnonzero(np.isin(self._pages, pages) if pages else self._in_language_of(query))
+        if query.danger is None:
+            return allowed
+        passages = (self.passages[number] for number in allowed.tolist())
+        matches = [any(map(query.danger.search, (one.heading, *one.texts))) for one in passages]
+        return allowed[matches] if any(matches) else allowed
 
     @cached_property
     def _spoken(self) -> list[str]:

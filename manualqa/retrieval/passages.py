@@ -40,7 +40,7 @@ def cut_passages(regions: Mapping[int, Region], model: UraConfig) -> list[Passag
     for (page, _), group in groupby(readable, key=lambda item: (item[1].page, item[1].section)):
         members = dict(group)
         body = {number: r for number, r in members.items() if r.role not in (Role.HEADING, Role.HEADER_ROW)}
-        heading = _heading(next(iter(members.values())).headings)
+        heading = heading_of(next(iter(members.values())).headings)
         # A heading with nothing under it may be all that a picture page says.
         for run in _runs(body or members):
             numbers, texts = zip(*run, strict=True)
@@ -51,17 +51,21 @@ def cut_passages(regions: Mapping[int, Region], model: UraConfig) -> list[Passag
 def parts_of(passage: Passage, regions: Mapping[int, Region]) -> list[Part]:
     """The model's input: the heading, then each region."""
     body = (
-        Part(_ORNAMENT.sub("", text), regions[number].label, regions[number].look)
+        Part(without_ornaments(text), regions[number].label, regions[number].look)
         for number, text in zip(passage.regions, passage.texts, strict=True)
     )
     return [Part(passage.heading, Label.TITLE), *body]
+
+
+def without_ornaments(text: str) -> str:
+    return _ORNAMENT.sub("", text)
 
 
 def terms_of(parts: Sequence[Part]) -> list[str]:
     return terms(" ".join(part.text for part in parts))
 
 
-def _heading(path: Sequence[str]) -> str:
+def heading_of(path: Sequence[str]) -> str:
     titles = (_SECTION_NUMBER.sub("", title)[:MAX_TITLE_CHARACTERS] for title in path[-HEADING_LEVELS:])
     return " > ".join(titles)
 
@@ -71,7 +75,7 @@ def _runs(regions: Mapping[int, Region]) -> Iterator[list[tuple[int, str]]]:
     size, after_row = 0, False
     for number, region in regions.items():
         is_row = region.role == Role.ROW
-        for piece in _pieces(region.text):
+        for piece in pieces_of(region.text):
             if run and (is_row or after_row or size + len(piece) > MAX_PASSAGE_CHARACTERS):
                 yield run
                 run, size = [], 0
@@ -81,7 +85,7 @@ def _runs(regions: Mapping[int, Region]) -> Iterator[list[tuple[int, str]]]:
         yield run
 
 
-def _pieces(text: str) -> list[str]:
+def pieces_of(text: str) -> list[str]:
     if len(text) <= MAX_PASSAGE_CHARACTERS:
         return [text]
     pieces: list[str] = []

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from manualqa.models.roles import Encoder, Encoding
 from manualqa.models.ura.tokens import UraTokenizer
 from manualqa.retrieval.codec import pool
-from manualqa.retrieval.intent import Intent, asked_for
+from manualqa.retrieval.hazards import reported_danger
 from manualqa.retrieval.routing.scope import Scope
 from manualqa.text.words import terms
 
@@ -31,11 +31,13 @@ class Query:
     # The tokens of words that carry meaning, and the term that each belongs to.
     vectors: NDArray[np.float32]
     token_terms: list[str]
-    intent: Intent
+    # If the question reports a danger: what a manual's text on that danger matches.
+    danger: re.Pattern[str] | None
 
 
-def encode_queries(encoder: Encoder, questions: Sequence[str]) -> list[Query]:
-    encodings = encoder.encode_questions(questions)
+def encode_queries(encoder: Encoder, questions: Sequence[str], in_manual: bool = False) -> list[Query]:
+    """For comparing manuals with each other, or with `in_manual` for the search inside one."""
+    encodings = encoder.encode_searches(questions) if in_manual else encoder.encode_questions(questions)
     return [
         _query(encoder.tokenizer, text, encoding) for text, encoding in zip(questions, encodings, strict=True)
     ]
@@ -62,4 +64,4 @@ def meaningful_tokens(
 def _query(tokenizer: UraTokenizer, text: str, encoding: Encoding) -> Query:
     kept, token_terms = meaningful_tokens(tokenizer, text, encoding.parts)
     vectors = encoding.vectors
-    return Query(text, terms(text), pool(vectors), vectors[kept], token_terms, asked_for(text))
+    return Query(text, terms(text), pool(vectors), vectors[kept], token_terms, reported_danger(text))

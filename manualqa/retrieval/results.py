@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import chain, zip_longest
 
-from manualqa.retrieval.hits import Hit, Ranking
+from manualqa.retrieval.hits import Hit, Ranking, Window
 from manualqa.retrieval.manual_index import PAGES_REPORTED, ManualIndexes
 from manualqa.schemas.answers import PageHit, RegionHit
 from manualqa.schemas.regions import Region
@@ -27,7 +27,7 @@ def region_hit(manual: str, region: Region, score: float) -> RegionHit:
 def best_pages(rankings: Sequence[Ranking]) -> list[PageHit]:
     best: dict[tuple[str, int], float] = {}
     for hit in _interleaved(rankings):
-        best.setdefault((hit.manual, hit.passage.page), hit.score)
+        best.setdefault((hit.manual, hit.page), hit.score)
     leaders = sorted(list(best.items())[:PAGES_REPORTED], key=lambda entry: -entry[1])
     return [{"manual": name, "page": page, "score": round(score, 4)} for (name, page), score in leaders]
 
@@ -46,6 +46,6 @@ def ranked_regions(rankings: Sequence[Ranking], indexes: ManualIndexes) -> list[
     return list(found.values())[:REGIONS_REPORTED]
 
 
-def _interleaved(rankings: Sequence[Ranking]) -> list[Hit]:
+def _interleaved(rankings: Sequence[Ranking]) -> list[Hit | Window]:
     """The hits for the parts of one question, taking turns."""
-    return [hit for hit in chain(*zip_longest(*(ranking.hits for ranking in rankings))) if hit]
+    return [hit for hit in chain(*zip_longest(*(ranking.places() for ranking in rankings))) if hit]

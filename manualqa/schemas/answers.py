@@ -5,6 +5,10 @@ from typing import Literal, TypedDict
 Status = Literal["answered", "no_answer", "error"]
 # Stands for text left out, so that what is quoted does not read as consecutive or complete.
 OMISSION = "[…]"
+# Why a question has no answer.
+Reason = Literal[
+    "not_found", "unknown_product", "ambiguous_product", "conflict", "hazard", "unsupported_language"
+]
 
 
 class PageHit(TypedDict):
@@ -36,6 +40,12 @@ class QuotedLine(TypedDict):
     text: str
 
 
+class RejectedQuotation(TypedDict):
+    text: str
+    manual: str
+    page: int
+
+
 class Answer(TypedDict):
     id: str
     question: str
@@ -52,6 +62,10 @@ class Answer(TypedDict):
     regions: list[RegionHit]
     # Of the manual that is quoted.
     product: str | None
+    reason: Reason | None
+    candidate: RejectedQuotation | None
+    # True if a part of the question has no answer.
+    partial: bool
     # True when a cited manual failed at the last indexing, so its last good version was read. Also true
     # when this question failed, for the cause in `error`, and its last good answer was kept.
     stale: bool
@@ -80,6 +94,9 @@ class Finding(TypedDict):
     regions: list[RegionHit]
     # What `text` quotes, or was written from. The drawing stage makes the Markdown of it.
     quoted: list[QuotedLine]
+    reason: Reason | None
+    candidate: RejectedQuotation | None
+    partial: bool
 
 
 class PrintedFinding(Finding):

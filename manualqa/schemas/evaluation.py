@@ -29,6 +29,8 @@ class Evaluation(TypedDict):
     metrics: dict[str, float]
     intervals: dict[str, list[float]]
     curve: list[CurvePoint]
+    # None if no question has an answer.
+    recommended_min_confidence: float | None
     # Gold column, then its value.
     by: dict[str, dict[str, Group]]
     comparison: dict[str, Comparison]

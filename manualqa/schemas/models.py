@@ -6,10 +6,11 @@ from typing import Any, Literal, Self
 from manualqa.schemas.fingerprints import fingerprint
 
 Modality = Literal["text", "layout", "vision"]
-# Late interaction, one vector a side, or both along with the lexical and intent signals.
+# Late interaction, one vector a side, or both along with the lexical signal.
 Retrieval = Literal["tokens", "pooled", "fused"]
 # The paper's page retrieval, textual answer and visual answer, and the thesis's region retrieval.
-Task = Literal["retrieval", "text", "selection", "contrast"]
+# "reading" trains a question encoder and a cross-encoder, and leaves the stored vectors as they are.
+Task = Literal["retrieval", "text", "selection", "contrast", "reading"]
 
 
 @dataclass(frozen=True)
@@ -21,19 +22,36 @@ class Backbone:
 
 
 @dataclass(frozen=True)
+class ReaderWeights:
+    """How a trained reader's outputs combine with those of search."""
+
+    # Of late interaction, the pooled cosine and BM25, in a passage's score.
+    fusion: tuple[float, float, float]
+    # Of the reader's logit for a window, in the window's score.
+    relevance: float
+    # Scores times this are logits of the chance that each window is the one that answers.
+    sharpness: float
+    # They make a region's logit that of a chance.
+    region_scale: float = 1.0
+    region_bias: float = 0.0
+
+
+@dataclass(frozen=True)
 class Calibration:
-    # Two logistic regressions: that the manual has an answer, and that if so the best passage is on its
-    # page. The last weight of each is its bias.
+    # Two logistic regressions: that the manual has an answer, and that if so it was found.
+    # The last weight of each is its bias.
     answerable: tuple[float, ...]
     found: tuple[float, ...]
     # The default of --min-confidence.
     threshold: float
     # Multiplies the model's cosines, so that they spread as `mini`'s do, which the other weights assume.
     scale: float = 1.0
+    # Set for a model with a trained reader.
+    reader: ReaderWeights | None = None
 
 
-# Fitted for `mini` by `benchmarks/fit.py`.
-PRESET_CALIBRATION = Calibration(answerable=(13.0, 4.9, -3.3, -3.6), found=(3.9, -0.5), threshold=0.46)
+# For the presets without a trained reader. Fitted for `mini-base`.
+PRESET_CALIBRATION = Calibration(answerable=(13.0, 4.9, 0.0, -3.6), found=(3.9, -0.5), threshold=0.46)
 
 
 @dataclass(frozen=True)
@@ -72,10 +90,14 @@ class UraConfig:
         return self.writer == "decoder"
 
     @property
+    def has_reader(self) -> bool:
+        return self.has_learnt("reading")
+
+    @property
     def reranks_by(self) -> Literal["relevance", "select"] | None:
         """The task of the URA module that reranks passages, if it has one."""
         if self.cross_encoder:
-            return "relevance"
+            return "select" if self.has_reader else "relevance"
         # A decoder's selector has learnt to choose within the right page, not between pages.
         return "select" if self.has_learnt("selection") and not self.has_decoder else None
 
@@ -105,6 +127,9 @@ class UraConfig:
     def with_weights_at(self, location: str) -> Self:
         return replace(self, trained=self.trained and replace(self.trained, location=location))
 
+    def without_training(self) -> Self:
+        return replace(self, trained=None)
+
     def with_calibration(self, calibration: Calibration) -> Self:
         assert self.trained is not None
         return replace(self, trained=replace(self.trained, calibration=calibration))
@@ -117,7 +142,7 @@ class UraConfig:
         """Covers everything that the stored vectors depend on."""
         parts: list[object] = [self.encoder.repository, self.encoder.revision, self.separate_tokens]
         # T5 has had markers from the start; for another backbone they make a difference.
-        if self.trained or (self.has_markers and not self.has_decoder):
+        if (self.trained and not self.has_reader) or (self.has_markers and not self.has_decoder):
             inputs = self.has_markers, self.text, self.layout, self.features_fingerprint, self.whole_pages
             parts += [*inputs, self.trained and self.trained.weights]
         return fingerprint(*parts)
@@ -127,6 +152,8 @@ class UraConfig:
         record = asdict(self)
         if self.trained:
             del record["trained"]["location"]
+            if not self.calibration.reader:
+                del record["trained"]["calibration"]["reader"]
         for option in fields(self):
             if not option.name.endswith("_tokens") and record[option.name] == option.default:
                 del record[option.name]
@@ -139,8 +166,13 @@ class UraConfig:
         }
         if trained := record.get("trained"):
             scalars = trained["calibration"]
+            reader = scalars.get("reader")
             calibration = Calibration(
-                tuple(scalars["answerable"]), tuple(scalars["found"]), scalars["threshold"], scalars["scale"]
+                tuple(scalars["answerable"]),
+                tuple(scalars["found"]),
+                scalars["threshold"],
+                scalars["scale"],
+                reader and ReaderWeights(**reader | {"fusion": tuple(reader["fusion"])}),
             )
             nested["trained"] = Trained(
                 trained["weights"], tuple(trained["tasks"]), trained["retrieval"], calibration

@@ -51,6 +51,8 @@ class Gold:
     facts: tuple[str, ...]
     # Every column as text under its `column_key`, for breakdowns.
     columns: dict[str, str]
+    # For a question without an answer: places that look like one. Only training uses them.
+    near_miss: tuple[GoldRegion, ...] = ()
 
     @property
     def answerable(self) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Annotated, TypedDict
+from typing import Annotated, NotRequired, TypedDict
 
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.models import Retrieval, Task
@@ -19,7 +19,9 @@ MINED_NEGATIVES = 12
 
 @dataclass(frozen=True)
 class TrainingSettings:
-    tasks: Annotated[tuple[Task, ...], Option("Of retrieval, text, selection and contrast.", "A,B")] = ()
+    tasks: Annotated[
+        tuple[Task, ...], Option("reading; or of retrieval, text, selection and contrast.", "A,B")
+    ] = ()
     retrieval: Annotated[Retrieval, Option("Late interaction, one vector a side, or both.")] = "fused"
     epochs: Annotated[int | None, Option("By default 3, unless --max-steps is given.", at_least=1)] = None
     max_steps: Annotated[int | None, Option("Stop after this many steps.", "N", at_least=1)] = None
@@ -84,6 +86,8 @@ class HeldOut(TypedDict):
     first_page_right: float
     withheld: float
     abstains: float | None
+    # Answered, and right and complete. Only for the reading task.
+    right: NotRequired[float]
 
 
 class TrainSummary(Summary):

@@ -30,7 +30,7 @@ def clean_message(text: str) -> str:
     cleaned = "\n".join(_thread_content(plain)) or plain.strip() or text.strip() or text
     if len(text) <= MAX_CLEAN_CHARACTERS and cleaned.split() == text.split():
         return text
-    return cleaned if len(cleaned) <= MAX_CLEAN_CHARACTERS else _shortened(cleaned)
+    return shortened(cleaned, MAX_CLEAN_CHARACTERS)
 
 
 def _thread_content(text: str) -> list[str]:
@@ -66,9 +66,11 @@ def _is_only_a_reminder(text: str) -> bool:
     return bool(_REMINDER.search(text)) and count_words(text) <= _MAX_REMINDER_WORDS
 
 
-def _shortened(text: str) -> str:
+def shortened(text: str, characters: int) -> str:
     """Whole sentences in their order: the first, those that ask, and then as many others as fit."""
-    half = MAX_CLEAN_CHARACTERS // 2 - 1
+    if len(text) <= characters:
+        return text
+    half = characters // 2 - 1
     # A text without full stops is one long sentence, whose question is likely at one of its ends.
     parts = [
         part if len(part) <= half else f"{part[: half // 2]} {part[-half // 2 + 1 :]}"
@@ -78,10 +80,10 @@ def _shortened(text: str) -> str:
     def priority(at: int) -> tuple[bool, bool, bool]:
         return at > 0, not parts[at].endswith(("?", "？")), not asks(parts[at])
 
-    room = MAX_CLEAN_CHARACTERS
+    room = characters
     chosen = []
     for at in sorted(range(len(parts)), key=priority):
         if len(parts[at]) < room:
             chosen.append(at)
             room -= len(parts[at]) + 1
-    return "\n".join(parts[at] for at in sorted(chosen)) or text[:MAX_CLEAN_CHARACTERS]
+    return "\n".join(parts[at] for at in sorted(chosen)) or text[:characters]

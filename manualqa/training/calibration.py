@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from manualqa.answering.confidence import answerability_features, confidence, right_page_features
+from manualqa.answering.confidence import chance_of, retrieval_features
 from manualqa.answering.profile import load_profile
 from manualqa.models.ura.model import load_model
 from manualqa.retrieval.corpus import MemoryCorpus
@@ -96,8 +96,8 @@ def calibrate(
 
     has_answer = np.arange(len(answerable) + len(unanswerable)) < len(answerable)
     shares = np.where(has_answer, 1 / len(answerable), UNANSWERABLE_ODDS / max(1, len(unanswerable)))
-    features = np.array([answerability_features(ranking) for ranking in answerable + unanswerable])
-    leads = np.array([right_page_features(ranking) for ranking in answerable])
+    features = np.array([retrieval_features(ranking).answerable for ranking in answerable + unanswerable])
+    leads = np.array([retrieval_features(ranking).found for ranking in answerable])
     fits = (
         fit_logistic(features, has_answer, shares, RIDGE),
         fit_logistic(leads, right, shares[has_answer], RIDGE),
@@ -106,7 +106,10 @@ def calibrate(
 
     own = sum(bool(ranking.hits) for ranking in asked[:given])
     unbounded = Calibration(weights[0], weights[1], 0.0)
-    yes, no = (np.round([confidence(r, unbounded) for r in side], 3) for side in (answerable, unanswerable))
+    yes, no = (
+        np.round([chance_of(retrieval_features(r), unbounded) for r in side], 3)
+        for side in (answerable, unanswerable)
+    )
     threshold = min(
         float(np.quantile(some, share, method="lower"))
         for some, share in ((yes[:own], WITHHELD_OF_GIVEN), (yes, WITHHELD_OF_ALL))

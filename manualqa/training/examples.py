@@ -7,19 +7,16 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from manualqa.evaluation.regions import MIN_SHARE, covered_share
+from manualqa.evaluation.regions import regions_at
 from manualqa.models.ura.tokens import Part
 from manualqa.retrieval.lexical import LexicalIndex
 from manualqa.retrieval.passages import cut_passages, parts_of, terms_of
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.passages import Passage
-from manualqa.schemas.questions import Gold, GoldRegion
+from manualqa.schemas.questions import Gold
 from manualqa.schemas.regions import Region
 from manualqa.schemas.training import MINED_NEGATIVES
 from manualqa.text.words import terms
-
-# Two boxes that cover this much of each other are the same box.
-SAME_BOX_SHARE = 0.95
 
 
 class Example(NamedTuple):
@@ -67,7 +64,7 @@ def examples_of(rows: Sequence[Gold], manual: TrainingManual) -> Iterator[Exampl
     lexical = LexicalIndex(pa.array(words, pa.list_(pa.string())))
     pages = np.array([passage.page for passage in manual.passages], int)
     for row in rows:
-        right = {number for box in row.regions for number in _regions_at(box, manual.regions)}
+        right = {number for box in row.regions for number in regions_at(box, manual.regions)}
         on_pages = [number for page in row.pages for number in manual.passages_on.get(page, ())]
         holders = [number for number in on_pages if right.intersection(manual.passages[number].regions)]
         if not on_pages:
@@ -85,17 +82,3 @@ def examples_of(rows: Sequence[Gold], manual: TrainingManual) -> Iterator[Exampl
             tuple(sorted(right)),
             tuple(order[~np.isin(pages[order], row.pages)][:MINED_NEGATIVES].tolist()),
         )
-
-
-def _regions_at(wanted: GoldRegion, regions: Mapping[int, Region]) -> list[int]:
-    """The region that is the box; or else those inside it; or else those around it."""
-    shares = {
-        number: (covered_share(region.bbox, [wanted.bbox]), covered_share(wanted.bbox, [region.bbox]))
-        for number, region in regions.items()
-        if region.page == wanted.page
-    }
-    return (
-        [number for number, pair in shares.items() if min(pair) >= SAME_BOX_SHARE]
-        or [number for number, (inside, _) in shares.items() if inside >= MIN_SHARE]
-        or [number for number, (_, around) in shares.items() if around >= MIN_SHARE]
-    )

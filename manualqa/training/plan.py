@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, get_args
 
-from manualqa.models.presets import VISION_BACKBONE
+from manualqa.models.presets import PRESETS, VISION_BACKBONE
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.models import Modality, Task, UraConfig
 from manualqa.schemas.settings import RuntimeOptions
@@ -55,14 +55,23 @@ def model_to_train(start: UraConfig, modalities: Sequence[str], whole_pages: boo
 
 
 def tasks_to_train(model: UraConfig, asked: Sequence[Any]) -> tuple[Task, ...]:
-    """By default, those of the paper's three that the model has the parts for."""
+    """By default the reader, if the model can have one; else those of the paper's three that it can learn."""
+    can_read = model.has_reader or replace(model, name="mini") == PRESETS["mini"]
+    if "reading" in asked or (can_read and not asked):
+        if not can_read:
+            raise ManualQAError("only mini, mini-base and readers trained from them learn the reading task")
+        if set(asked) - {"reading"}:
+            raise ManualQAError("the reading task cannot be combined with another")
+        return ("reading",)
+    if model.has_reader:
+        raise ManualQAError(f"{model.name} is a trained reader, and can learn only the reading task")
     lacking = {}
     if not model.has_decoder:
         lacking["text"] = "it quotes, and has no decoder"
     if model.cross_encoder:
         lacking["selection"] = "its cross-encoder does that job; ura-mini has a selector"
     if not asked:
-        return tuple(task for task in get_args(Task) if task not in (*lacking, "contrast"))
+        return tuple(task for task in get_args(Task) if task not in (*lacking, "contrast", "reading"))
     check_choices("tasks", tuple(asked), get_args(Task))
     for task in lacking.keys() & set(asked):
         raise ManualQAError(f"{model.name} cannot learn the {task} task: {lacking[task]}")

@@ -53,7 +53,7 @@ class AnswerQuestions(ModelTask[Findings]):
         new = {key: request for key, request in self.requests.items() if key not in self.retrieved}
         retrieved = {**self.retrieved, **dict(zip(new, retrieve(profile, list(new.values())), strict=True))}
         findings = read(
-            profile.reader,
+            profile,
             [request.question for request in self.requests.values()],
             [retrieved[key] for key in self.requests],
             settings.threshold(self.profile.model),

@@ -65,4 +65,4 @@ class Library:
         profile = self.profile()
         threshold = profile.calibration.threshold if min_confidence is None else min_confidence
         retrieved = retrieve(profile, [Request(question, scope)])
-        return read(profile.reader, [question], retrieved, threshold, writer)[0]
+        return read(profile, [question], retrieved, threshold, writer)[0]

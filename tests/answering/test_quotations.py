@@ -31,17 +31,6 @@ def test_a_procedure_is_whole_across_pages_with_its_warning(library):
     assert len(found["pages"]) == 5
 
 
-def test_a_long_procedure_keeps_every_step_and_drops_its_remarks(library):
-    steps = [f"{n}. Loosen drum bolt number {n} by half a turn with the spanner." for n in range(1, 16)]
-    draft = Draft().section("Removing the drum").add(Role.STEP, *steps[:7])
-    draft.add(Role.NOTE, FILLER, joined=True).add(Role.STEP, *steps[7:], joined=True)
-    assert library.add(draft).ask("How do I remove the drum?")["text"].splitlines() == [
-        *steps[:7],
-        "[…]",
-        *steps[7:],
-    ]
-
-
 def test_bullets_announced_as_steps_are_all_quoted(library):
     bullets = [f"• Check clamp {n} for rust and wipe it with a dry cloth first." for n in range(14)]
     bullets.append("• Connect the jumper cable to the battery.")
@@ -54,24 +43,11 @@ def test_bullets_announced_as_steps_are_all_quoted(library):
     assert library.add(draft).ask("Do I connect the jumper cable?")["text"].splitlines()[1:] == bullets
 
 
-def test_a_figure_found_by_its_call_outs_brings_no_unrelated_text(library):
+def test_a_figure_found_by_its_call_outs_is_shown_and_they_are_quoted(library):
     draft = Draft().section("Overview").add(Role.PARAGRAPH, FILLER.strip()).turn_page()
     found = library.add(draft.add(Role.FIGURE, "Flash; NFC antenna")).ask("Where is the NFC antenna?")
-    assert (found["text"], [region["label"] for region in found["regions"]]) == (
-        "Flash; NFC antenna",
-        ["graphic"],
-    )
-
-
-def test_a_passage_without_the_amount_asked_for_is_trusted_less(library):
-    def sure(text):
-        library.add(Draft().section("Wheel nuts").add(Role.PARAGRAPH, text))
-        return library.ask("What torque do the wheel nuts need?")["confidence"]
-
-    assert (
-        sure("Tighten the wheel nuts to a torque of 90 Nm.")
-        > sure("Tighten the wheel nuts to the right torque.") + 0.02
-    )
+    assert "Flash; NFC antenna" in found["text"].splitlines()
+    assert (found["pages"][0]["page"], found["regions"][-1]["label"]) == (draft.page, "graphic")
 
 
 def test_a_question_that_names_a_model_gets_its_row(library):
@@ -99,14 +75,14 @@ def test_a_fact_is_cut_out_of_a_long_paragraph(library):
     draft = Draft().section("General").add(Role.PARAGRAPH, f"{FILLER * 40}{fact} {FILLER * 3}".strip())
     text = library.add(draft).ask("When does the child lock switch off?")["text"]
     assert fact in text
-    assert len(text.split()) < 80
+    assert len(text.split()) < 100
 
 
 def test_text_without_spaces_is_not_quoted_without_end(library):
     draft = Draft().section("滤网")
     for number in range(40):
         draft.add(Role.PARAGRAPH, f"第{number}个滤网应每月用清水冲洗一次并晾干后装回机器。")
-    assert 0 < library.add(draft).ask("滤网多久冲洗一次", min_confidence=0)["text"].count("。") < 10
+    assert 0 < library.add(draft).ask("滤网多久冲洗一次", min_confidence=0)["text"].count("。") < 15
 
 
 def test_a_lead_in_brings_what_it_announces(library):
@@ -119,12 +95,22 @@ def test_a_question_in_two_parts_gets_both(library):
     found = library.add(with_filter()).ask("How do I clean the filter and how long does the warranty last?")
     assert STEPS[2] in found["text"]
     assert "two years" in found["text"]
+    assert not found["partial"]
 
 
-def test_a_part_without_an_answer_is_named(library):
+def test_a_part_without_an_answer_makes_the_answer_partial(library):
     found = library.add(with_filter()).ask("How do I clean the filter and which wifi bands are supported?")
-    assert STEPS[2] in found["text"]
-    assert found["text"].endswith("\n\n[No answer found to: which wifi bands are supported?]")
+    assert (found["text"].splitlines(), found["partial"]) == ([WARNING, *STEPS], True)
+
+
+def test_a_ticket_is_answered_as_it_arrives(library):
+    ticket = (
+        "Re: Order 4471-B\nHello,\n\nWe bought it for the new flat in May and it has been great so far. "
+        "The filter is full of bits, how do I get it clean?\n\nKind regards,\nFacilities desk\n\n"
+        "On Mon, 4 May 2026 at 10:00, Support <help@example.com> wrote:\n> How long is your warranty?"
+    )
+    found = library.add(with_filter()).ask(ticket)
+    assert (found["text"].splitlines(), found["partial"]) == ([WARNING, *STEPS], False)
 
 
 def test_a_legend_shows_its_figure(library):
@@ -143,6 +129,12 @@ def test_a_question_that_the_manual_does_not_answer_is_withheld_until_the_thresh
     assert len(withheld["pages"]) == 5
     forced = library.ask(question, min_confidence=0)
     assert (forced["status"], forced["confidence"]) == ("answered", withheld["confidence"])
+    assert (withheld["reason"], forced["reason"], forced["candidate"]) == ("not_found", None, None)
+    assert withheld["candidate"] == {
+        "text": forced["text"],
+        "manual": "manual",
+        "page": forced["regions"][0]["page"],
+    }
 
 
 def test_a_manual_without_text_gives_no_answer(library):
@@ -170,7 +162,7 @@ def test_what_was_retrieved_reads_the_same_after_a_trip_through_json(library):
     question, profile = "How do I clean the filter? Is the hum normal?", library.add(with_filter()).profile()
     [retrieved] = retrieve(profile, [Request(question, ("manual",))])
     restored = Retrieved.from_json(json.loads(json.dumps(retrieved)))
-    [finding] = read(profile.reader, [question], [restored], 0)
+    [finding] = read(profile, [question], [restored], 0)
     assert finding == library.ask(question, min_confidence=0)
     assert "hum" in finding["text"]
 

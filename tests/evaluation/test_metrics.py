@@ -183,5 +183,41 @@ def test_abstention_and_its_curve():
     assert [result["metrics"][name] for name in ("abstained", "answered", "withheld")] == [50, 50, 50]
     assert (result["questions"], result["answerable"], result["errors"]) == (6, 4, 1)
     curve = {point["min_confidence"]: point["metrics"] for point in result["curve"]}
-    assert curve[0.2] == {"abstained": 50, "answered": 75, "withheld": 25, "page_precision": 50}
-    assert curve[0.8] == {"abstained": 100, "answered": 25, "withheld": 75, "page_precision": 100}
+    assert curve[0.2] == {
+        "abstained": 50,
+        "answered": 75,
+        "withheld": 25,
+        "page_precision": 50,
+        "trusted": 50,
+    }
+    assert curve[0.8] == {
+        "abstained": 100,
+        "answered": 25,
+        "withheld": 75,
+        "page_precision": 100,
+        "trusted": 100,
+    }
+
+
+def test_the_share_that_is_right_and_how_well_confidence_predicts_it():
+    rejected = {"text": "Use 5 bar.", "manual": "dw", "page": 1}
+    result = score(
+        [gold(name, facts=["5 bar"]) for name in "abc"] + [gold("x", [])],
+        [
+            answer("a", [1], confidence=0.9, text="Use 5 bar."),
+            answer("b", [1], confidence=0.9, text="Use 2.5 bar."),
+            answer("c", [1], confidence=0.3, status="no_answer", text=None, candidate=rejected),
+            answer("x", [1], confidence=0.5),
+        ],
+        page_counts={"dw": 9},
+    )
+    assert result["metrics"]["trusted"] == percent(1 / 3)
+    assert result["metrics"]["calibration_error"] == percent((abs(1.8 - 1) + 0.7 + 0.5) / 4)
+    assert result["curve"][2]["metrics"]["trusted"] == 50
+
+
+def test_the_recommended_threshold_withholds_a_tenth():
+    levels = {str(number): number / 25 for number in range(1, 21)}
+    answers = [answer(name, [1], confidence=level) for name, level in levels.items()]
+    result = score([gold(name) for name in levels], answers, page_counts={"dw": 9})
+    assert result["recommended_min_confidence"] == 3 / 25

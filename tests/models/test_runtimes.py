@@ -54,10 +54,14 @@ def test_a_fast_runtime_agrees_with_fp32(model, passages, options, equal_signs, 
     assert pooled > cosine
     [a], [b] = (one.encode_questions([QUESTION]) for one in (fast, exact))
     assert (a.vectors * b.vectors).sum(axis=1).mean() > cosine
-    pairs = [(QUESTION, passage) for passage in passages]
-    logits, expected = fast.relevance(pairs), exact.relevance(pairs)
-    assert logits == pytest.approx(expected, abs=logit_error)
-    assert np.argmax(logits) == np.argmax(expected)
+    pairs = [(QUESTION, [Part("Care", Label.TITLE), *passage]) for passage in passages]
+    [a], [b] = (one.encode_searches([QUESTION]) for one in (fast, exact))
+    assert (a.vectors * b.vectors).sum(axis=1).mean() > cosine
+    read, expected = (
+        np.array([[r.logit, *r.region_logits] for r in one.rerank(pairs)]) for one in (fast, exact)
+    )
+    assert read == pytest.approx(expected, abs=logit_error)
+    assert read[:, 0].argmax() == expected[:, 0].argmax()
 
 
 @pytest.mark.parametrize(
@@ -72,9 +76,10 @@ def test_vectors_do_not_depend_on_the_batch(model, passages, preset, options, to
         np.testing.assert_allclose(together.total, alone.total, atol=tolerance * len(alone.ids), rtol=0)
 
 
-def test_int8_logits_do_not_depend_on_the_batch(model, passages):
+@pytest.mark.parametrize("preset", ["mini", "mini-base"])
+def test_int8_logits_do_not_depend_on_the_batch(model, passages, preset):
     pairs = [(QUESTION, passage) for passage in passages]
-    assert model("mini").relevance(pairs) == [model("mini").relevance([pair])[0] for pair in pairs]
+    assert model(preset).rerank(pairs) == [model(preset).rerank([pair])[0] for pair in pairs]
 
 
 @pytest.mark.parametrize("preset", ["mini", "ura-mini", "ura-small"])

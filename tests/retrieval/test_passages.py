@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from manualqa.answering.measures import lacks_asked_measure
 from manualqa.models.presets import PRESETS
 from manualqa.retrieval.compound import split_question
 from manualqa.retrieval.lexical import LexicalIndex
@@ -67,27 +66,21 @@ def test_sentences_survive_abbreviations_and_step_numbers():
         ("How do I pair and unpair a remote?", ["How do I pair and unpair a remote?"]),
         ("It fell in water and can I dry it?", ["It fell in water and can I dry it?"]),
         ("What is Eco and how do I reset the timer?", ["What is Eco?", "how do I reset the timer?"]),
+        ("Where is the fuse? Is that normal?", ["Where is the fuse? Is that normal?"]),
         (
-            "Where is the fuse? How do I change it?",
-            ["Where is the fuse?", "Where is the fuse? How do I change it?"],
+            "Why does it beep? It starts when I shut the lid.",
+            ["Why does it beep? It starts when I shut the lid."],
+        ),
+        ("Where is the fuse, and how do I change it?", ["Where is the fuse?", "fuse\nhow do I change it?"]),
+        (
+            "It came today. Where is the fuse? The lid is stiff. Also, can I oil the hinge?",
+            ["It came today. Where is the fuse?", "The lid is stiff. Also, can I oil the hinge?"],
+        ),
+        (
+            "Why is it smoking and how do I reset the timer?",
+            ["Why is it smoking and how do I reset the timer?"],
         ),
     ],
 )
 def test_splitting_questions(question, parts):
     assert split_question(question) == parts
-
-
-@pytest.mark.parametrize(
-    ("question", "text", "lacks"),
-    [
-        ("How heavy is it?", "Weight (kg): 12", False),
-        ("How heavy is it?", "Battery: 2700mAh, keeping it going", True),
-        ("How long does Eco take?", "Eco: 3:25", False),
-        ("How much space does it need?", "Leave four inches around it.", False),
-        ("How much space does it need?", "Put it in a cupboard.", True),
-        ("What oven temperature is best?", "Heat it to 180°C.", False),
-        ("How do I clean it?", "Wipe it.", False),
-    ],
-)
-def test_the_kind_of_amount_asked_for(question, text, lacks):
-    assert lacks_asked_measure(question, text) == lacks

@@ -23,11 +23,11 @@ from tests.pipelines.corpus import EXAMPLES
 @pytest.mark.parametrize(
     ("row", "tasks", "signals"),
     [
-        ("PRg", ("retrieval",), (0, 1, 0, 0)),
-        ("PR", ("retrieval",), (1, 0, 0, 0)),
-        ("PRg+TA", ("retrieval", "text"), (0, 1, 0, 0)),
-        ("PR+TA", ("retrieval", "text"), (1, 0, 0, 0)),
-        ("URA", ("retrieval", "text", "selection"), (1, 0, 0, 0)),
+        ("PRg", ("retrieval",), (0, 1, 0)),
+        ("PR", ("retrieval",), (1, 0, 0)),
+        ("PRg+TA", ("retrieval", "text"), (0, 1, 0)),
+        ("PR+TA", ("retrieval", "text"), (1, 0, 0)),
+        ("URA", ("retrieval", "text", "selection"), (1, 0, 0)),
     ],
 )
 def test_each_row_is_a_valid_command_with_the_papers_settings(tmp_path, row, tasks, signals):

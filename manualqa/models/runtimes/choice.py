@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from manualqa.infra.devices import has_native_bf16, torch_sees_cuda
 from manualqa.models.hub import backbone_file, backbone_folder
+from manualqa.models.presets import with_shipped_reader
 from manualqa.models.ura.tokens import TokenSequence
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.models import UraConfig
@@ -19,6 +20,8 @@ class Runtime(Protocol):
     """The tasks of `Ura`, on unpadded sequences, with results in the order given."""
 
     def encode(self, sequences: Sequence[TokenSequence]) -> list[NDArray[np.float32]]: ...
+
+    def encode_for_search(self, sequences: Sequence[TokenSequence]) -> list[NDArray[np.float32]]: ...
 
     def digest(
         self, sequences: Sequence[TokenSequence]
@@ -65,7 +68,7 @@ def fetch_model(config: UraConfig, resolved: RuntimeOptions) -> None:
     if resolved.engine == "onnx":
         from manualqa.models.runtimes.onnx_runtime import exported_graphs
 
-        exported_graphs(config)
+        exported_graphs(with_shipped_reader(config))
 
 
 def load_runtime(config: UraConfig, resolved: RuntimeOptions) -> Runtime:

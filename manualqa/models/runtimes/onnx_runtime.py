@@ -33,9 +33,8 @@ EXPORT_VERSION = 2
 
 def exported_graphs(config: UraConfig) -> Path:
     joint = config.cross_encoder and asdict(config.cross_encoder), config.joint_tokens
-    name = fingerprint(
-        EXPORT_VERSION, config.encoder_fingerprint, _tasks(config), joint, int8_products_saturate()
-    )
+    weights = config.encoder_fingerprint, config.trained and config.trained.weights
+    name = fingerprint(EXPORT_VERSION, weights, _tasks(config), joint, int8_products_saturate())
     folder = cache_folder("graphs") / name
     if not folder.exists():
         with FileLock(folder.with_suffix(".lock")):
@@ -45,7 +44,8 @@ def exported_graphs(config: UraConfig) -> Path:
 
 
 def _tasks(config: UraConfig) -> list[str]:
-    return ["represent", config.reranks_by] if config.reranks_by else ["represent"]
+    tasks = ["represent", config.reranks_by] if config.reranks_by else ["represent"]
+    return [*tasks, "represent_for_search"] if config.has_reader else tasks
 
 
 def _export(config: UraConfig, folder: Path) -> None:
@@ -84,6 +84,9 @@ class OnnxRuntime:
 
     def encode(self, sequences: Sequence[TokenSequence]) -> list[NDArray[np.float32]]:
         return [vectors for vectors, _, _ in self._run("represent", sequences)]
+
+    def encode_for_search(self, sequences: Sequence[TokenSequence]) -> list[NDArray[np.float32]]:
+        return [vectors for (vectors,) in self._run("represent_for_search", sequences)]
 
     def digest(
         self, sequences: Sequence[TokenSequence]

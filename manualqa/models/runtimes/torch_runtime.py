@@ -50,6 +50,10 @@ class TorchRuntime:
         rows = self._run(sequences, lambda inputs: self.module(Ura.represent, inputs)[:1])
         return [vectors[: len(sequence)] for (vectors,), sequence in zip(rows, sequences, strict=True)]
 
+    def encode_for_search(self, sequences: Sequence[TokenSequence]) -> list[NDArray[np.float32]]:
+        rows = self._run(sequences, lambda inputs: [self.module(Ura.represent_for_search, inputs)])
+        return [vectors[: len(sequence)] for (vectors,), sequence in zip(rows, sequences, strict=True)]
+
     def digest(
         self, sequences: Sequence[TokenSequence]
     ) -> list[tuple[NDArray[np.uint8], NDArray[np.float32]]]:

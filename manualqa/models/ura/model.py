@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from manualqa.models.presets import with_shipped_reader
 from manualqa.models.roles import Decoded, Digest, Encoding, Relevance
 from manualqa.models.runtimes.choice import load_runtime, resolve_runtime
 from manualqa.models.ura.tokens import Part, TokenSequence, UraTokenizer
@@ -17,6 +18,8 @@ from manualqa.schemas.settings import RuntimeOptions
 Output = TypeVar("Output")
 
 ANSWER_TOKENS = range(0, 225)
+# For a region that lies beyond the reader's longest input.
+_UNREAD_LOGIT = -5.0
 
 
 class UraModel:
@@ -32,11 +35,14 @@ class UraModel:
             [self.tokenizer.question(text, self.config.separate_tokens) for text in questions]
         )
 
+    def encode_searches(self, questions: Sequence[str]) -> list[Encoding]:
+        if not self.config.has_reader:
+            return self.encode_questions(questions)
+        inputs = [self.tokenizer.question(text, self.config.separate_tokens) for text in questions]
+        return _encodings(self.runtime.encode_for_search, inputs)
+
     def encode_windows(self, inputs: list[list[TokenSequence]]) -> list[Encoding]:
-        return [
-            Encoding(*_tokens_of(windows), _joined(vectors))
-            for windows, vectors in zip(inputs, _by_input(self.runtime.encode, inputs), strict=True)
-        ]
+        return _encodings(self.runtime.encode, inputs)
 
     def digest_passages(self, passages: Sequence[Sequence[Part]]) -> list[Digest]:
         inputs = self.tokenizer.pages(passages, self.config.separate_tokens)
@@ -46,17 +52,19 @@ class UraModel:
         ]
 
     def rerank(self, pairs: Sequence[tuple[str, Sequence[Part]]]) -> list[Relevance]:
+        if self.config.has_reader:
+            return self._read_windows(pairs)
         if self.config.reranks_by == "relevance":
             return [Relevance(logit) for logit in self.relevance(pairs)]
         return [Relevance(max(logits), tuple(logits)) for _heading, *logits in self.select(pairs)]
 
     def relevance(self, pairs: Sequence[tuple[str, Sequence[Part]]]) -> list[float]:
         """For each question and passage, the cross-encoder's logit for the passage's best window."""
-        return [max(logits) for logits in _by_input(self.runtime.relevance, self._joint_windows(pairs))]
+        return [max(logits) for logits in _by_input(self.runtime.relevance, self.joint_windows(pairs))]
 
     def select(self, pairs: Sequence[tuple[str, Sequence[Part]]]) -> list[list[float]]:
         """For each question and passage, the selector's logit for each part."""
-        inputs, selections = self._joint_windows(pairs), []
+        inputs, selections = self.joint_windows(pairs), []
         for windows, outputs in zip(inputs, _by_input(self.runtime.select, inputs), strict=True):
             by_part: dict[int, float] = {}
             # A part that a window's end cuts has its marker in the earlier window.
@@ -77,11 +85,25 @@ class UraModel:
             for window, (logits, answer) in zip(windows, outputs, strict=True)
         ]
 
+    def _read_windows(self, pairs: Sequence[tuple[str, Sequence[Part]]]) -> list[Relevance]:
+        sequences = [first for first, *_ in self.joint_windows(pairs)]
+        relevances = []
+        for (_, parts), sequence, logits in zip(
+            pairs, sequences, self.runtime.select(sequences), strict=True
+        ):
+            # Shifted by one, since tokens of no part have the number -1.
+            owners = sequence.parts + 1
+            counts = np.bincount(owners, minlength=len(parts) + 1)
+            totals = np.bincount(owners, logits[: len(sequence)], minlength=len(parts) + 1)
+            _no_part, _heading, *means = np.where(counts, totals / counts.clip(min=1), _UNREAD_LOGIT).tolist()
+            relevances.append(Relevance(float(logits[0]), tuple(means)))
+        return relevances
+
     @cached_property
     def _joint_tokenizer(self) -> UraTokenizer:
         return UraTokenizer(self.config.cross_encoder) if self.config.cross_encoder else self.tokenizer
 
-    def _joint_windows(self, pairs: Sequence[tuple[str, Sequence[Part]]]) -> list[list[TokenSequence]]:
+    def joint_windows(self, pairs: Sequence[tuple[str, Sequence[Part]]]) -> list[list[TokenSequence]]:
         questions, passages = [question for question, _ in pairs], [parts for _, parts in pairs]
         return self._joint_tokenizer.pages(passages, self.config.joint_tokens, questions)
 
@@ -89,7 +111,16 @@ class UraModel:
 @lru_cache(maxsize=1)
 def load_model(config: UraConfig, options: RuntimeOptions) -> UraModel:
     """One copy in a process, whichever workers use it."""
-    return UraModel(config, options)
+    return UraModel(with_shipped_reader(config), options)
+
+
+def _encodings(
+    run: Callable[[Sequence[TokenSequence]], list[NDArray[np.float32]]], inputs: list[list[TokenSequence]]
+) -> list[Encoding]:
+    return [
+        Encoding(*_tokens_of(windows), _joined(vectors))
+        for windows, vectors in zip(inputs, _by_input(run, inputs), strict=True)
+    ]
 
 
 def _by_input(

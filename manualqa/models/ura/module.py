@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from manualqa.models.hub import backbone_folder
 from manualqa.models.pretrained import is_encoder_decoder, load_pretrained
+from manualqa.models.reader.module import ReaderModule
 from manualqa.models.ura.decoding import decode
 from manualqa.models.ura.embeddings import AddedEmbeddings, Inputs
 from manualqa.models.ura.t5 import use_fused_operators
@@ -33,7 +34,8 @@ class Ura(nn.Module):
         if self.has_decoder:
             use_fused_operators(self.backbone)
         self.cross_encoder: Any = None
-        if config.cross_encoder:
+        self.reader = ReaderModule(config, attention) if config.has_reader else None
+        if config.cross_encoder and not self.reader:
             self.cross_encoder = load_pretrained(
                 transformers.AutoModelForSequenceClassification,
                 backbone_folder(config.cross_encoder),
@@ -47,7 +49,7 @@ class Ura(nn.Module):
         for parameter in self.selector.parameters():
             nn.init.zeros_(parameter)
         # The parameters that are no longer as pretrained.
-        self.tuned = load_weights(self, config.trained) if config.trained else set()
+        self.tuned = load_weights(self, config.trained) if config.trained and not self.reader else set()
         self.eval()
 
     @property
@@ -71,6 +73,14 @@ class Ura(nn.Module):
         signs = (bits * 2.0 ** torch.arange(7, -1, -1, device=bits.device)).sum(-1).to(torch.uint8)
         return vectors, signs, vectors.sum(1)
 
+    def represent_for_search(self, inputs: Inputs) -> Tensor:
+        """A question's token vectors of unit length, from the reader's own question encoder."""
+        assert self.reader is not None
+        output = self.reader.question_encoder(
+            inputs.ids, attention_mask=inputs.mask, token_type_ids=inputs.segments
+        )
+        return unit_vectors(output.last_hidden_state, inputs.mask)
+
     def relevance(self, inputs: Inputs) -> Tensor:
         """The cross-encoder's logit that each passage answers its question, [batch]."""
         # RoBERTa has one segment type.
@@ -81,6 +91,8 @@ class Ura(nn.Module):
 
     def select(self, inputs: Inputs) -> Tensor:
         """The selector's logit at every token of a joint encoding."""
+        if self.reader:
+            return self.reader.read_windows(inputs.ids, inputs.segments, inputs.mask)
         return self.selector_logits(self.encode(inputs))
 
     def read(self, inputs: Inputs, beams: int, tokens: range) -> tuple[Tensor, list[list[int]]]:

@@ -6,11 +6,13 @@ from dataclasses import asdict, replace
 from typing import Annotated
 
 from manualqa.infra.folder import Location
-from manualqa.models.presets import DEFAULT_TO_TRAIN, find_model
+from manualqa.infra.storage import is_file
+from manualqa.models.presets import DEFAULT_PRESET, PAPER_PRESET, find_model, with_shipped_reader
 from manualqa.models.runtimes.choice import resolve_torch_runtime
 from manualqa.models.trained_folder import CARD, CONFIG, WEIGHTS, config_record
 from manualqa.pipelines.train.data import read_labels, training_set
 from manualqa.pipelines.train.manuals import manuals_to_train_on
+from manualqa.pipelines.train.reader import train_reader_folder, unused_settings
 from manualqa.pipelines.train.stages import calibrated, earlier_state, run_steps, starting_state
 from manualqa.results.output import Output
 from manualqa.results.records import write_json
@@ -19,10 +21,14 @@ from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.options import Option, Without, command
 from manualqa.schemas.questions import Columns
 from manualqa.schemas.training import TrainingSettings, TrainSummary
+from manualqa.sources.gold import dataset_at
+from manualqa.store.store import Store
 from manualqa.training.card import model_card
 from manualqa.training.checkpoints import STATE, Checkpoints
 from manualqa.training.plan import TrainingPlan, model_to_train, tasks_to_train
 from manualqa.workers.engine.executor import Compute, Executor
+
+_NO_STORE = "give --store, the store of the manuals that these questions are about"
 
 
 @command
@@ -33,7 +39,12 @@ def train(
     out: Annotated[Location, Option("The model folder. Checkpoints go in DIR.checkpoints.", "DIR")],
     *,
     store: Annotated[Location | None, Option("The store of the questions' manuals.", "DIR")] = None,
-    model: Annotated[Location, Option("The preset or folder to start from.")] = DEFAULT_TO_TRAIN,
+    model: Annotated[
+        Location | None, Option("The preset or folder to start from; by default mini, or else ura-small.")
+    ] = None,
+    text_manuals: Annotated[
+        Location | None, Option("More labelled manuals, as text files, for the reading task.", "DIR")
+    ] = None,
     modalities: Annotated[
         tuple[str, ...], Option("Of text, layout and vision; by default text.", "A,B")
     ] = (),
@@ -45,19 +56,37 @@ def train(
 ) -> TrainSummary:
     """Train on a gold file or a `faq` folder, whose manuals are in `store`, or on PM209 or VisualMRC."""
     started = time.monotonic()
+    if model is None:
+        # The paper's options, and generated or published questions, are for the paper's model.
+        for_paper = (
+            modalities or whole_pages or resume or compute.address or not _is_for_reader(data, settings)
+        )
+        model = PAPER_PRESET if for_paper else DEFAULT_PRESET
     config = model_to_train(find_model(model), modalities, whole_pages)
-    settings = replace(
-        settings, tasks=tasks_to_train(config, settings.tasks), learning_rate=settings.peak_learning_rate
-    )
+    settings = replace(settings, tasks=tasks_to_train(config, settings.tasks))
     if compute.runtime.precision == "int8":
         raise ManualQAError("training runs in bf16 or fp32, not int8")
     output = Output(out, "train", (CARD, WEIGHTS, CONFIG))
+    if settings.tasks == ("reading",):
+        if resume or compute.address or (compute.workers or 1) > 1:
+            raise ManualQAError(
+                "the reading task runs in one process, without --resume, --address or --workers"
+            )
+        if store is None:
+            raise ManualQAError(_NO_STORE)
+        rows, start = read_labels(data, columns).rows, with_shipped_reader(config)
+        return train_reader_folder(
+            rows, Store.existing(store), text_manuals, start, settings, compute.runtime, output
+        )
+    if text_manuals is not None:
+        raise ManualQAError("--text-manuals is only for the reading task")
+    settings = replace(settings, learning_rate=settings.peak_learning_rate)
     work = Output(output.beside("checkpoints", "give --out a prefix"), "train", (STATE,))
     checkpoints = Checkpoints(work.url)
     earlier = earlier_state(checkpoints, resume)
     labels = read_labels(data, columns)
     if store is None and not labels.is_dataset:
-        raise ManualQAError("give --store, the store of the manuals that these questions are about")
+        raise ManualQAError(_NO_STORE)
 
     with Executor.open(compute) as executor, work.writing():
         named = {row.manual for row in labels.rows}
@@ -100,3 +129,9 @@ def train(
             write_json(drafts / CONFIG, config_record(trained))
         checkpoints.commit(replace(state, finished=True))
     return summary
+
+
+def _is_for_reader(data: Location, settings: TrainingSettings) -> bool:
+    if settings.tasks:
+        return "reading" in settings.tasks
+    return is_file(data) and not dataset_at(data) and not unused_settings(settings)

@@ -131,7 +131,7 @@ def _check_enough(examples: Sequence[Example], settings: TrainingSettings) -> No
 def _taught(
     executor: Executor, examples: list[Example], manuals: Mapping[str, TrainingManual]
 ) -> list[Example]:
-    teacher = PRESETS["mini"]
+    teacher = PRESETS["mini-base"]
     runtime = executor.start(teacher)
     taught = list(examples)
 

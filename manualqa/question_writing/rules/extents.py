@@ -2,11 +2,13 @@
 
 import re
 
-from manualqa.answering.blocks import cut_blocks
+from manualqa.answering.units import is_lead_in
 from manualqa.question_writing.english.parser import ADDRESS, with_subject
 from manualqa.question_writing.english.phrasing import unmarked
+from manualqa.question_writing.rules.blocks import cut_blocks
 from manualqa.question_writing.sections import Section
 from manualqa.schemas.regions import Role
+from manualqa.text.scripts import count_words
 from manualqa.text.words import sentences
 
 # An answer takes whole blocks until it has this many words.
@@ -29,11 +31,11 @@ def opening(section: Section, start: int = 0) -> list[int]:
     """The first blocks, from the one that holds region `start`."""
     numbers: list[int] = []
     size = 0
-    for block in cut_blocks(section.regions, {}, wants_steps=True):
-        if max(block.regions) >= start:
-            numbers += block.regions
-            size += block.words
-            if size >= ANSWER_WORDS and not block.is_lead_in:
+    for block in cut_blocks(section.regions):
+        if block[-1] >= start:
+            numbers += block
+            size += sum(count_words(section.regions[number].text) for number in block)
+            if size >= ANSWER_WORDS and not is_lead_in(section.regions[block[-1]]):
                 break
     return numbers
 

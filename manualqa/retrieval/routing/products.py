@@ -12,16 +12,17 @@ _GENERIC = frozenset(terms(" ".join(ENGLISH.words("reading.cover_words"))))
 # A word names a product when at least this share of the manuals that use it have it on their cover.
 NAMING_SHARE = 0.5
 
-_NAME = "\0"
+# Stands for a name while the words around it are taken out.
+NAME_MARK = "\0"
 _PREPOSITION = ENGLISH.cue("reading.name_preposition")
 _ARTICLE = ENGLISH.cue("reading.name_article")
 [_PRONOUN] = ENGLISH.entries("reading.name_pronoun")
 # "Acme X1 oven: how..." and "...on my Acme X1?" read well without the name; "reset my Acme X1" needs "it".
 _NAME_AS_ASIDE = re.compile(
-    rf"^{_NAME}(?: \w+)?[:,]|\b{_PREPOSITION} (?:{_ARTICLE} )?{_NAME}(?: \w+(?=[?,.]))?,?",
+    rf"^{NAME_MARK}(?: \w+)?[:,]|\b{_PREPOSITION} (?:{_ARTICLE} )?{NAME_MARK}(?: \w+(?=[?,.]))?,?",
     re.IGNORECASE,
 )
-_NAME_AS_NOUN = re.compile(rf"(?:\b{_ARTICLE} )?{_NAME}", re.IGNORECASE)
+_NAME_AS_NOUN = re.compile(rf"(?:\b{_ARTICLE} )?{NAME_MARK}", re.IGNORECASE)
 
 
 def _naming_terms(text: str) -> set[str]:
@@ -65,8 +66,11 @@ class Products:
         marked = []
         for inside, group in groupby(question.split(), key=belongs):
             run = list(group)
-            marked += [_NAME + re.sub(r".*\w", "", run[-1])] if inside and is_name(run) else run
-        rest = (
-            _NAME_AS_NOUN.sub(_PRONOUN, _NAME_AS_ASIDE.sub("", " ".join(marked))).replace(" ?", "?").strip()
-        )
-        return rest if terms(rest) else question
+            marked += [NAME_MARK + re.sub(r".*\w", "", run[-1])] if inside and is_name(run) else run
+        return without_marked_names(" ".join(marked), question)
+
+
+def without_marked_names(marked: str, question: str) -> str:
+    """The question as it was, if nothing else would be left of it."""
+    rest = _NAME_AS_NOUN.sub(_PRONOUN, _NAME_AS_ASIDE.sub("", marked)).replace(" ?", "?").strip()
+    return rest if terms(rest) else question

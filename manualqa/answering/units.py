@@ -1,0 +1,88 @@
+"""What a region is never quoted without: its procedure and the warnings of that, or its lead-in."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+from manualqa.layout.sentences import ends_with_colon
+from manualqa.schemas.regions import Region, Role
+from manualqa.text.languages import ENGLISH
+
+UNQUOTED = (Role.HEADING, Role.HEADER_ROW, Role.FIGURE, Role.CONTENTS)
+# A warning above a procedure belongs to it, unless more regions than this stand between them.
+MAX_REGIONS_AFTER_WARNING = 2
+
+_PROHIBITION = re.compile(
+    rf"(?:^\W*(?:\[icon\] )*|[.!] ){ENGLISH.cue('reading.prohibition')}\b", re.IGNORECASE
+)
+_ANNOUNCES_STEPS = re.compile(ENGLISH.cue("reading.announces_steps") + "[^.]*:$", re.IGNORECASE)
+_HEADS_A_LIST = re.compile(rf"[\d\W]*{ENGLISH.cue('reading.list_heading')}\W*", re.IGNORECASE)
+
+
+def companions(section: Mapping[int, Region]) -> dict[int, frozenset[int]]:
+    """For each region of a section, the regions that are quoted whenever it is. It is one of them."""
+    units = units_of(section)
+    needed = {number: frozenset([number]) for number in section}
+    for place, unit in enumerate(units):
+        regions = [section[number] for number in unit]
+        if is_procedure(regions):
+            whole = frozenset([*_warnings_before(units[:place], section), *unit])
+            whole |= frozenset(_warnings_after(units[place + 1 :], section))
+            # A remark between two steps may answer by itself. A step, or the lead-in, may not.
+            steps = [n for n in unit if section[n].role in (Role.STEP, Role.ITEM)]
+            needed.update(dict.fromkeys([unit[0], *steps], whole))
+        elif all(region.role in (Role.PARAGRAPH, Role.WARNING) for region in regions):
+            needed.update(dict.fromkeys(unit, frozenset(unit)))
+        elif regions[0].role != Role.ROW and ends_with_colon(regions[0].text):
+            needed.update({number: frozenset([unit[0], number]) for number in unit})
+            needed[unit[0]] = frozenset(unit)
+    for unit, following in pairwise(units):
+        if len(unit) == 1 and is_lead_in(section[unit[0]]):
+            needed[unit[0]] |= needed[following[0]].union(following)
+    return needed
+
+
+def units_of(section: Mapping[int, Region]) -> list[list[int]]:
+    units: dict[int, list[int]] = {}
+    for number, region in section.items():
+        if region.text and region.role not in UNQUOTED:
+            units.setdefault(region.unit, []).append(number)
+    return list(units.values())
+
+
+def is_procedure(unit: Sequence[Region]) -> bool:
+    """Numbered steps, or bullets that are announced as steps. Safety rules and parts are numbered too."""
+    if any(region.role == Role.STEP for region in unit):
+        return not any(map(_HEADS_A_LIST.fullmatch, unit[0].headings[-1:]))
+    return any(region.role == Role.ITEM for region in unit) and bool(_ANNOUNCES_STEPS.search(unit[0].text))
+
+
+def is_lead_in(region: Region) -> bool:
+    """It announces or asks what the next region says."""
+    return region.role != Role.ROW and region.text.endswith((":", "?", "："))
+
+
+def _warns(region: Region) -> bool:
+    return region.role == Role.WARNING or (region.role != Role.ROW and bool(_PROHIBITION.search(region.text)))
+
+
+def _warnings_before(units: Sequence[Sequence[int]], section: Mapping[int, Region]) -> list[int]:
+    return _nearest_warnings(units[::-1], section, MAX_REGIONS_AFTER_WARNING)
+
+
+def _warnings_after(units: Sequence[Sequence[int]], section: Mapping[int, Region]) -> list[int]:
+    return _nearest_warnings(units, section, 0)
+
+
+def _nearest_warnings(
+    units: Sequence[Sequence[int]], section: Mapping[int, Region], patience: int
+) -> list[int]:
+    """Goes through the units up to the next procedure, or until more than `patience` regions do not warn."""
+    found = []
+    for unit in units:
+        if patience < 0 or any(section[number].role == Role.STEP for number in unit):
+            break
+        warnings = [number for number in unit if _warns(section[number])]
+        found += warnings
+        patience -= len(unit) - len(warnings)
+    return found
