@@ -15,7 +15,11 @@ RUN pip install --no-cache-dir -c /opt/manualqa/constraints.txt /opt/manualqa "r
 RUN useradd --create-home --uid 1000 manualqa
 USER 1000
 ENV HOME=/home/manualqa RAY_USAGE_STATS_ENABLED=0
+# Ray would lower its workers' priority, and they would starve beside any other process.
+ENV RAY_worker_niceness=0
 WORKDIR /home/manualqa
+# Without this file, a Ray head asks cloud metadata addresses where it runs. `ray up` puts its own in its place.
+RUN echo '{}' > ray_bootstrap_config.yaml
 
 # The model is part of the image, so nodes need to reach only S3.
 ARG MODEL=mini

@@ -18,6 +18,8 @@ docker:
   # Built from the Dockerfile.
   image: YOUR_REGISTRY/manualqa:0.2.0
   container_name: manualqa
+  # Without these, NVIDIA's runtime shows a container no GPU. They do nothing on a node that has none.
+  run_options: [-e NVIDIA_VISIBLE_DEVICES=all, "-e NVIDIA_DRIVER_CAPABILITIES=compute,utility"]
 
 head_node_type: head
 available_node_types:
@@ -28,7 +30,7 @@ available_node_types:
       InstanceType: m7i.xlarge
       IamInstanceProfile: {Name: YOUR_HEAD_PROFILE}
       <<: &every_node
-        # Ubuntu with Docker, the NVIDIA driver and the NVIDIA container toolkit.
+        # Ubuntu with Docker, NVIDIA's driver 580 or newer, and the NVIDIA container toolkit.
         ImageId: YOUR_AMI
         SubnetIds: [YOUR_PRIVATE_SUBNET]
         # Without this, Ray makes a group that opens SSH to everyone.

@@ -6,7 +6,7 @@ metadata:
 spec:
   entrypoint: >-
     manualqa run s3://YOUR_BUCKET/manuals s3://YOUR_BUCKET/questions.csv
-    --out s3://YOUR_BUCKET/answers --address auto --workers 2 --max-errors 20 --json
+    --out s3://YOUR_BUCKET/answers --address auto --device cuda --workers 2 --max-errors 20 --json
   shutdownAfterJobFinishes: true
   ttlSecondsAfterFinished: 600
   activeDeadlineSeconds: 43200
@@ -42,7 +42,7 @@ spec:
                 image: *image
                 resources:
                   limits: {cpu: "8", memory: 16Gi}
-      # Delete this group to run the model on CPUs.
+      # To run the model on CPUs, delete this group and `--device cuda`. --workers then counts CPUs, so raise it.
       - groupName: gpu
         replicas: 0
         minReplicas: 0

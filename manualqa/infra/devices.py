@@ -1,6 +1,8 @@
 """What the processor at hand does well."""
 
 import platform
+import re
+import warnings
 from functools import cache
 from pathlib import Path
 
@@ -25,7 +27,24 @@ def int8_products_saturate() -> bool:
     return is_x86 and _processor_flags().isdisjoint({"avx512_vnni", "avx_vnni"})
 
 
-def torch_sees_cuda() -> bool:
+def gpu_fault() -> str | None:
+    """Why torch cannot run on this process's GPU, or None if it can. It takes none of the GPU's memory."""
     import torch
 
-    return torch.cuda.is_available()
+    if not torch.backends.cuda.is_built():
+        return f"torch {torch.__version__} is a build for CPUs only"
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            major, minor = torch.cuda.get_device_capability()
+    except RuntimeError as error:
+        return f"CUDA {torch.version.cuda} did not start: {str(error).splitlines()[0]}"
+    builds = re.findall(r"(sm|compute)_(\d+)(\d)", " ".join(torch.cuda.get_arch_list()))
+    # Compiled kernels (sm) run on later cards of their own generation, and PTX (compute) on every later card.
+    usable = any(
+        (int(generation), int(revision)) <= (major, minor) and (kind == "compute" or int(generation) == major)
+        for kind, generation, revision in builds
+    )
+    if builds and not usable:
+        card = torch.cuda.get_device_name()
+        return f"torch {torch.__version__} has no kernels for the {card} (capability {major}.{minor})"
+    return None

@@ -1,5 +1,6 @@
 """Every use of Ray's private API. Importing this module checks that Ray is as the code here expects."""
 
+import os
 import shutil
 import time
 from collections.abc import Iterator
@@ -8,8 +9,9 @@ from typing import Any
 
 import psutil
 import ray
-from ray._private import ray_constants, state
+from ray._private import ray_constants
 from ray._private.node import Node
+from ray._private.runtime_env.constants import RAY_JOB_CONFIG_JSON_ENV_VAR
 
 from manualqa.schemas.errors import ManualQAError
 
@@ -82,8 +84,14 @@ def trainer_without_sigint_handler(trainer: type) -> AbstractContextManager[None
     return replaced(trainer, "_register_sigint_handler", _do_nothing)
 
 
-def autoscaler_limits() -> dict[str, float]:
-    return dict(state.state.get_max_resources_from_cluster_config() or {})
+def without_uv_upload() -> AbstractContextManager[None]:
+    """Under `uv run`, Ray would upload the working directory, manuals included, and fail above 512 MiB."""
+    return replaced(ray_constants, "RAY_ENABLE_UV_RUN_RUNTIME_ENV", False)
+
+
+def is_ray_job() -> bool:
+    """Whether `ray job submit` or KubeRay started this process."""
+    return RAY_JOB_CONFIG_JSON_ENV_VAR in os.environ
 
 
 def _do_nothing(*_: object, **__: object) -> None:

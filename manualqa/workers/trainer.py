@@ -20,6 +20,7 @@ from manualqa.schemas.training import Validation
 from manualqa.training.checkpoints import TrainingState
 from manualqa.training.examples import TrainingSet
 from manualqa.training.plan import TrainingPlan
+from manualqa.workers.engine.ray_actors import await_placement
 from manualqa.workers.engine.tasks import CheckPaths
 
 _END = "end"
@@ -31,11 +32,13 @@ def run_training(
     state: TrainingState,
     cpus_each: int,
     shared_paths: list[str],
+    wait_seconds: float,
     report: Callable[[Validation | None], None],
 ) -> None:
     """The outcome is in the plan's checkpoints."""
     on_gpu = plan.options.device == "cuda"
-    resources = {"CPU": cpus_each, "GPU": 1} if on_gpu else {"CPU": cpus_each}
+    resources: dict[str, float] = {"CPU": cpus_each, "GPU": 1} if on_gpu else {"CPU": cpus_each}
+    _await_room([resources] * plan.workers, wait_seconds)
     with tempfile.TemporaryDirectory() as logs, _relayed(report) as validations, _quiet_and_interruptible():
         trainer = DataParallelTrainer(
             _rank,
@@ -55,6 +58,15 @@ def run_training(
             raise explained or ManualQAError(
                 f"training stopped; --resume goes on from its last validation. The cause: {causes[0]}"
             ) from None
+
+
+def _await_room(ranks: list[dict[str, float]], seconds: float) -> None:
+    """Ray Train would wait for ever."""
+    group = ray.util.placement_group(ranks)
+    try:
+        await_placement(group, seconds)
+    finally:
+        ray.util.remove_placement_group(group)
 
 
 def _rank(config: dict[str, Any]) -> None:

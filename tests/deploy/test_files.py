@@ -26,6 +26,11 @@ def test_the_cluster_fits_rays_schema_and_scales_cpus_and_gpus_from_zero():
     assert all(kind["min_workers"] == 0 < kind["max_workers"] for kind in workers)
 
 
+def test_the_clusters_containers_see_their_gpus():
+    options = shlex.split(" ".join(CLUSTER["docker"]["run_options"]))
+    assert options == ["-e", "NVIDIA_VISIBLE_DEVICES=all", "-e", "NVIDIA_DRIVER_CAPABILITIES=compute,utility"]
+
+
 def test_the_cluster_opens_no_port_to_the_world():
     # For a node type that names no group, Ray makes one with SSH open to every address.
     assert all(kind["node_config"]["SecurityGroupIds"] for kind in CLUSTER["available_node_types"].values())
@@ -38,6 +43,8 @@ def test_the_kuberay_job_is_a_valid_command_on_the_tested_ray():
     program, name, *arguments = shlex.split(JOB["entrypoint"])
     context = get_command(build_app(list(COMMANDS))).commands[name].make_context(name, arguments)
     assert (program, context.params["address"]) == ("manualqa", "auto")
+    # No GPU is up when the job starts, so `auto` would take the CPUs.
+    assert context.params["device"] == "cuda"
     cluster = JOB["rayClusterSpec"]
     assert f"ray=={cluster['rayVersion']}\n" in (ROOT / "constraints.txt").read_text()
     assert cluster["authOptions"] == {"mode": "token"}

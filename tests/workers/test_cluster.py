@@ -31,13 +31,14 @@ def kill_with_children(pid):
 
 
 @pytest.fixture
-def nodes():
-    """A head without CPUs, to which a test adds nodes."""
+def nodes(request):
+    """A head without CPUs, to which a test or the autoscaler adds nodes."""
     # Not tmp_path: the paths of Ray's sockets must be short.
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
         subprocess.Popen(
-            [sys.executable, Path(__file__).with_name("nodes.py")],
+            [sys.executable, "-m", "tests.workers.nodes", getattr(request, "param", "fixed")],
+            cwd=Path(__file__).parents[2],
             env=os.environ | TOKEN | {"RAY_TMPDIR": scratch, "RAY_num_prestart_python_workers": "0"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -51,7 +52,10 @@ def nodes():
 
         try:
             yield SimpleNamespace(
-                address=json.loads(program.stdout.readline()), order=order, logs=Path(scratch)
+                address=json.loads(program.stdout.readline()),
+                order=order,
+                logs=Path(scratch),
+                pid=program.pid,
             )
         finally:
             kill_with_children(program.pid)
@@ -98,11 +102,27 @@ def test_actors_ask_for_what_the_nodes_have(nodes, tmp_path):
         "--address",
         nodes.address,
     )
-    for options, lacking in (((), "no CPU"), (("--device", "cuda"), "no GPU")):
-        done = command(*arguments, *options, env=TOKEN)
-        assert (done.returncode, lacking in done.stderr) == (2, True), done.stderr
+    done = command(*arguments, "--wait-seconds", 1, env=TOKEN)
+    assert (done.returncode, "no CPU for a worker" in done.stderr) == (2, True), done.stderr
     nodes.order(add={"num_cpus": 1, "num_gpus": 1})
-    assert nodes.order(held=True) == {"device": "cuda", "CPU": 0, "GPU": 1}
+    assert nodes.order(held_on="auto") == {"device": "cuda", "CPU": 0, "GPU": 1}
+
+
+@pytest.mark.parametrize("nodes", ["autoscaled"], indirect=True)
+def test_a_ray_job_scales_an_empty_cluster_up_and_uses_all_of_the_new_node(nodes, tmp_path):
+    # What Ray's job server gives a driver. No --address is needed there.
+    job = TOKEN | {"RAY_ADDRESS": nodes.address, "RAY_JOB_CONFIG_JSON_ENV_VAR": "{}"}
+    arguments = "run", EXAMPLES / "manuals", numbered_questions(tmp_path / "q.jsonl", 4), "--json"
+    with started(*arguments, "--out", tmp_path / "out", env=job) as driver:
+        wait_until(
+            lambda: len(actors_below(nodes.pid)) == 2 or driver.poll() is not None, "both CPUs have an actor"
+        )
+        assert driver.poll() is None, finished(driver).stderr
+        done = finished(driver)
+    assert done.returncode == 0, done.stderr
+    summary = json.loads(done.stdout)
+    assert (summary["manuals"], summary["computed"], summary["device"]) == (3, 4, "cpu")
+    assert nodes.order(held_on="cuda") == {"device": "cuda", "CPU": 0, "GPU": 1}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")

@@ -1,9 +1,12 @@
 """The Ray that a command starts for itself."""
 
 import ipaddress
+import json
 import os
 import resource
 import signal
+import subprocess
+import sys
 from contextlib import contextmanager
 
 import psutil
@@ -101,3 +104,39 @@ def test_an_address_without_a_cluster_is_refused(tmp_path, address, cause):
     assert done.returncode == 2
     assert done.stderr.startswith(f"error: cannot join the Ray cluster at {address}")
     assert cause in done.stderr
+
+
+ASK_AN_ACTOR = """
+import json, os, ray
+from manualqa.workers.engine.executor import Compute, Executor
+from manualqa.workers.engine.tasks import Task
+
+class Describe(Task):
+    stage = "describe"
+    def run(self):
+        return {"niceness": os.nice(0), "folder": os.getcwd()}
+
+os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+with Executor.open(Compute()) as executor:
+    facts = {"actors": executor.model_workers, **executor.run_one(Describe())}
+    print(json.dumps({"has_logs": bool(os.listdir(os.environ["TMPDIR"] + "/ray")), **facts}))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs CPU affinity")
+def test_it_runs_under_uv_on_one_cpu_with_a_long_tmpdir_at_the_callers_priority(tmp_path):
+    scratch = tmp_path / ("long" * 30)
+    scratch.mkdir()
+    # Ray looks for an ancestor whose command line starts with `uv run`. Here it is a shell with a script.
+    (tmp_path / "run").write_text('"$@"; exit $?')
+    done = subprocess.run(
+        ["uv", "run", sys.executable, "-c", ASK_AN_ACTOR],
+        executable="sh",
+        cwd=tmp_path,
+        env=os.environ | {"TMPDIR": str(scratch)},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    expected = {"actors": 1, "niceness": os.nice(0), "folder": str(tmp_path), "has_logs": True}
+    assert json.loads(done.stdout) == expected

@@ -1,5 +1,6 @@
 """The scheduler, on actors that run in this process, end in any order and die when told to."""
 
+import time
 from collections import defaultdict
 from dataclasses import dataclass
 from random import Random
@@ -8,7 +9,10 @@ from types import SimpleNamespace
 import pytest
 
 from manualqa import ManualQAError
-from manualqa.workers.engine.scheduler import JOBS_PER_ACTOR, ActorDied, InputLost, Pool, Scheduler
+from manualqa.workers.engine import scheduler as scheduling
+from manualqa.workers.engine.actors import ActorDied, InputLost
+from manualqa.workers.engine.pools import Pool
+from manualqa.workers.engine.scheduler import JOBS_PER_ACTOR, Scheduler
 from manualqa.workers.engine.tasks import (
     CheckPaths,
     ModelTask,
@@ -18,11 +22,12 @@ from manualqa.workers.engine.tasks import (
     gather_remote,
     result_of,
 )
+from tests.infra.processes import wait_until
 
 
 class FakeActors:
-    def __init__(self, seed=0, dies=lambda task: False):
-        self.random, self.dies = Random(seed), dies
+    def __init__(self, seed=0, dies=lambda task: False, has_room=lambda gpus: True):
+        self.random, self.dies, self.has_room = Random(seed), dies, has_room
         self.alive, self.ran, self._running = {}, [], {}
 
     def start(self, cpus, gpus):
@@ -36,7 +41,8 @@ class FakeActors:
         return handle, None
 
     def wait(self, handles, seconds):
-        return self.random.choice(handles)
+        placed = [handle for handle in handles if self.has_room(self.alive[self._running[handle][0]])]
+        return self.random.choice(placed) if placed else None
 
     def outcome(self, handle, result, keep_remote):
         actor, task = self._running.pop(handle)
@@ -68,9 +74,10 @@ class Total(ModelTask):
         return sum(part.get() for part in self.parts)
 
 
-def scheduler_of(actors, paths=(), seconds=None):
+def scheduler_of(actors, paths=(), seconds=None, wait_seconds=60, **options):
     seconds = defaultdict(float) if seconds is None else seconds
-    return Scheduler(actors, Pool(1, 0, size=3), Pool(0, 1, size=1), CheckPaths(paths), seconds)
+    pools = Pool(1, 0, size=3), Pool(0, 1, size=1)
+    return Scheduler(actors, *pools, CheckPaths(paths), seconds, wait_seconds, **options)
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -147,3 +154,54 @@ def test_only_a_few_jobs_are_open_at_once():
 def test_actors_that_cannot_work_end_the_run(actors, paths, message):
     with pytest.raises(ManualQAError, match=message):
         list(scheduler_of(actors, paths).run([result_of(Invert(1))]))
+
+
+@pytest.mark.parametrize(("lacking", "task"), [("CPU", Invert(1)), ("GPU", Total([]))])
+def test_the_wait_for_room_ends_and_names_what_is_lacking(lacking, task):
+    actors = FakeActors(has_room=lambda gpus: bool(gpus) != (lacking == "GPU"))
+    with pytest.raises(ManualQAError, match=f"no {lacking} for a worker for 0.05 seconds.*--wait-seconds"):
+        list(scheduler_of(actors, wait_seconds=0.05).run([result_of(task)]))
+
+
+def test_a_slow_task_is_not_a_lack_of_room():
+    actors = FakeActors()
+    scheduler = scheduler_of(actors, wait_seconds=0.01)
+    list(scheduler.run([result_of(Invert(1))]))
+    done_at = time.monotonic() + 0.1
+    actors.has_room = lambda gpus: time.monotonic() > done_at
+    assert list(scheduler.run([result_of(Invert(2))])) == [0.5]
+
+
+def test_parsers_end_while_the_model_works_and_all_end_after_the_stage():
+    def job():
+        yield from gather(map(Invert, range(1, 9)))
+        held_after_parsing = set(actors.alive.values())
+        time.sleep(0.1)
+        yield from gather([Total([])] * 2)
+        return held_after_parsing, set(actors.alive.values())
+
+    actors = FakeActors()
+    scheduler = scheduler_of(actors, idle_seconds=0.05)
+    assert list(scheduler.run([job()])) == [({0}, {1})]
+    wait_until(lambda: not actors.alive, "every actor has ended")
+    assert list(scheduler.run([result_of(Invert(2))])) == [0.5]
+    scheduler.close()
+
+
+def test_the_next_stage_keeps_the_actors():
+    actors = FakeActors()
+    scheduler = scheduler_of(actors, idle_seconds=60)
+    for _ in range(2):
+        list(scheduler.run([result_of(Invert(1))]))
+    assert [task.stage for task, _ in actors.ran] == ["check_paths", "invert", "invert"]
+    scheduler.close()
+
+
+def test_a_pool_that_grows_in_mid_run_starts_more_actors(monkeypatch):
+    monkeypatch.setattr(scheduling, "SECONDS_BETWEEN_RESIZES", -1)
+    actors, pool = FakeActors(), Pool(1, 0, size=1)
+    scheduler = Scheduler(
+        actors, pool, pool, CheckPaths(()), defaultdict(float), 60, resize=lambda: setattr(pool, "size", 8)
+    )
+    assert len(list(scheduler.run(result_of(Invert(n)) for n in range(1, 100)))) == 99
+    assert len(actors.alive) == 8

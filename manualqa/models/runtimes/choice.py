@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from manualqa.infra.devices import has_native_bf16, torch_sees_cuda
+from manualqa.infra.devices import gpu_fault, has_native_bf16
 from manualqa.models.hub import backbone_file, backbone_folder
 from manualqa.models.presets import with_shipped_reader
 from manualqa.models.ura.tokens import TokenSequence
@@ -78,8 +78,8 @@ def load_runtime(config: UraConfig, resolved: RuntimeOptions) -> Runtime:
 
         # Ray sets this to an actor's CPUs, and torch obeys it unasked. Zero means every core.
         return OnnxRuntime(config, threads=int(os.environ.get("OMP_NUM_THREADS", "0")))
-    if resolved.device == "cuda" and not torch_sees_cuda():
-        raise ManualQAError("torch cannot use a GPU here; install a CUDA build of it, or pass --device cpu")
+    if resolved.device == "cuda" and (fault := gpu_fault()):
+        raise ManualQAError(f"torch cannot use a GPU here, so mend that or pass --device cpu: {fault}")
     from manualqa.models.runtimes.torch_runtime import TorchRuntime
 
     return TorchRuntime(config, resolved)

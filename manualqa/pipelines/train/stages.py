@@ -69,7 +69,8 @@ def run_steps(
                     "step %d: validation loss %s", validation["step"], by_task(validation["validation_loss"])
                 )
 
-        run_training(plan, data, state, cpus_each, [] if is_remote(work.url) else [work.marker_url], report)
+        shared_paths = [] if is_remote(work.url) else [work.marker_url]
+        run_training(plan, data, state, cpus_each, shared_paths, executor.wait_seconds, report)
     reached = Checkpoints(plan.checkpoints).state()
     assert reached is not None
     return reached

@@ -7,19 +7,25 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Annotated, Self
 
-from manualqa.infra.devices import torch_sees_cuda
+from manualqa.infra.devices import gpu_fault
+from manualqa.infra.machine import NodeSize, usable_memory
+from manualqa.infra.progress import log
 from manualqa.infra.storage import is_remote
 from manualqa.models.runtimes.choice import fetch_model, resolve_runtime
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.options import Option
 from manualqa.schemas.settings import RuntimeOptions
-from manualqa.workers.engine.scheduler import Pool, Scheduler
-from manualqa.workers.engine.sizing import CPUS_PER_GPU, cpu_ranks, gpu_actors
+from manualqa.workers.engine.pools import Pool
+from manualqa.workers.engine.scheduler import Scheduler
+from manualqa.workers.engine.sizing import CPUS_PER_GPU, DRIVER_BYTES, cpu_actors, cpu_ranks, gpu_actors
 from manualqa.workers.engine.tasks import CheckPaths, Job, Task, Value, result_of
 
 if TYPE_CHECKING:
     from manualqa.workers.writer_group import RemoteWriter, WriterGroup
+
+# On a cluster, an actor with no work ends after this long. Starting another costs a few seconds.
+IDLE_SECONDS = 30.0
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,9 @@ class Compute:
         int | None,
         Option("Actors that run the model; by default as many as the CPUs or GPUs can use.", at_least=1),
     ] = None
+    wait_seconds: Annotated[
+        float, Option("Give up if a cluster has no room for a worker for this long.", "S", above=0)
+    ] = 1200.0
     runtime: RuntimeOptions = field(default_factory=RuntimeOptions)
     writer_gpus: Annotated[
         int, Option("Split a writer that is larger than one GPU over N.", "N", at_least=1)
@@ -43,6 +52,7 @@ class Executor:
             raise ManualQAError("--writer-gpus needs a --writer")
         self.requested = self._runtime = compute.runtime
         self._address, self._workers, self._embedded = compute.address, compute.workers, False
+        self.wait_seconds = compute.wait_seconds
         self._writer, self._writer_ranks = writer, compute.writer_gpus
         self._writer_group: WriterGroup | None = None
         self.shared_paths: set[str] = set()
@@ -93,14 +103,14 @@ class Executor:
 
     def training_workers(self) -> tuple[int, int]:
         """How many, and the CPUs of each: by default one for each GPU, or else for each node."""
-        from manualqa.infra.ray_session import node_cpus, present_resources
-
         self._started()
+        nodes = self._nodes()
         if self._runtime.device == "cuda":
-            gpus = int(present_resources().get("GPU", 0))
+            gpus = sum(node.gpus for node in nodes)
             workers, most, cpus_each = self._workers or max(1, gpus), gpus, 0
         else:
-            (workers, cpus_each), most = cpu_ranks(node_cpus(), self._workers), sum(node_cpus())
+            cpus = [node.cpus for node in nodes if node.cpus]
+            (workers, cpus_each), most = cpu_ranks(cpus, self._workers), sum(cpus)
         # Only an autoscaler could end the wait for more.
         if self._embedded and workers > most:
             raise ManualQAError(f"--workers {workers}: this machine has room for {most}")
@@ -130,31 +140,62 @@ class Executor:
         return self._scheduler
 
     def _connect(self, model: UraConfig | None) -> Scheduler:
-        from manualqa.infra.ray_session import can_provide, present_resources, ray_session
+        from manualqa.infra.ray_session import ray_session
         from manualqa.workers.engine.ray_actors import RayActors
 
-        embedded = self._embedded = self._exit.enter_context(ray_session(self._address))
-        use_gpus = not self._runtime.cpu_only and can_provide("GPU") and (not embedded or torch_sees_cuda())
-        if self._runtime.device == "cuda" and not use_gpus:
-            raise ManualQAError("--device cuda: this cluster has no GPU that torch can use, and can add none")
-        if not can_provide("CPU"):
-            raise ManualQAError("this cluster has no CPU for workers, and can add none")
-        self._runtime = replace(self._runtime, device="cuda" if use_gpus else "cpu")
-
-        cpus, gpus = (int(present_resources().get(name, 0)) for name in ("CPU", "GPU"))
+        self._embedded = self._exit.enter_context(ray_session(self._address))
+        nodes = self._nodes()
+        cpus, gpus = sum(node.cpus for node in nodes), sum(node.gpus for node in nodes)
+        self._runtime = replace(self._runtime, device="cuda" if self._uses_gpus(gpus) else "cpu")
         if self._writer_ranks > 1:
             gpus = self._reserve_for_writer(gpus)
+        loads_writer = self._writer and self._writer_ranks == 1
+        is_light = bool(model and not model.has_decoder and not loads_writer)
+        cpu_pool = model_pool = Pool(cpus=1, gpus=0, size=self._workers or 1)
         if self._runtime.device == "cuda":
-            loads_writer = self._writer and self._writer_ranks == 1
-            is_light = bool(model and not model.has_decoder and not loads_writer)
-            size, share = gpu_actors(cpus, gpus, self._workers, is_light, can_grow=not embedded)
+            size, share = gpu_actors(cpus, gpus, self._workers, is_light, can_grow=not self._embedded)
             # The pools ask for different resources, so neither can starve the other.
             model_pool = Pool(cpus=0, gpus=share, size=size)
-            wished_for = 1 if embedded else round(CPUS_PER_GPU * size * share)
-            cpu_pool = Pool(cpus=1, gpus=0, size=max(cpus, wished_for))
-        else:
-            cpu_pool = model_pool = Pool(cpus=1, gpus=0, size=self._workers or max(1, cpus))
-        return Scheduler(RayActors(), cpu_pool, model_pool, CheckPaths(self.shared_paths), self._seconds)
+            cpu_pool.size = 1 if self._embedded else round(CPUS_PER_GPU * size * share)
+
+        def resize() -> None:
+            self._grow(cpu_pool, model_pool, is_light)
+
+        resize()
+        check, idle_seconds = CheckPaths(self.shared_paths), None if self._embedded else IDLE_SECONDS
+        return Scheduler(
+            RayActors(), cpu_pool, model_pool, check, self._seconds, self.wait_seconds, idle_seconds, resize
+        )
+
+    def _nodes(self) -> list[NodeSize]:
+        from manualqa.infra.ray_session import living_nodes
+
+        if self._embedded:
+            return [node._replace(memory_bytes=usable_memory() - DRIVER_BYTES) for node in living_nodes()]
+        return living_nodes()
+
+    def _uses_gpus(self, present: int) -> bool:
+        """On a cluster, `--device cuda` is a request to the autoscaler, and `auto` means GPUs that are up."""
+        demanded = self._runtime.device == "cuda"
+        if self._runtime.cpu_only or not (demanded or present):
+            return False
+        if not self._embedded:
+            return True
+        fault = gpu_fault() if present else "none was found"
+        if fault and demanded:
+            raise ManualQAError(f"--device cuda: this machine has no GPU that torch can use: {fault}")
+        if fault:
+            log.warning("running on the CPUs, because torch cannot use this machine's GPU: %s", fault)
+        return not fault
+
+    def _grow(self, cpu_pool: Pool, model_pool: Pool, is_light: bool) -> None:
+        """To fill the nodes that are up. A pool never shrinks, so that a lost node is asked for again."""
+        nodes, only_parses = self._nodes(), cpu_pool is not model_pool
+        if only_parses or not self._workers:
+            cpu_pool.size = max(cpu_pool.size, cpu_actors(nodes, is_light or only_parses))
+        if only_parses and not self._workers:
+            gpus = sum(node.gpus for node in nodes) - (self._writer_ranks if self._writer_group else 0)
+            model_pool.size = max(model_pool.size, gpus * round(1 / model_pool.gpus))
 
     def _reserve_for_writer(self, gpus: int) -> int:
         """Returns the GPUs that are left. With none, the retrieval model runs on the CPUs."""

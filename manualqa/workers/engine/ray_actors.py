@@ -9,8 +9,9 @@ import ray
 from ray.exceptions import ActorUnschedulableError, RayError, RayTaskError
 
 from manualqa.schemas.errors import ManualQAError
-from manualqa.workers.engine.scheduler import ActorDied, InputLost
+from manualqa.workers.engine.actors import ActorDied, InputLost
 from manualqa.workers.engine.tasks import Task
+from manualqa.workers.engine.waiting import RoomWait
 
 
 class Host:
@@ -55,3 +56,10 @@ class RayActors:
 
     def kill(self, actor: Any) -> None:
         ray.kill(actor)
+
+
+def await_placement(group: Any, seconds: float) -> None:
+    """Until the cluster has room for every bundle of a placement group."""
+    room, resource = RoomWait(seconds), "GPU" if group.bundle_specs[0].get("GPU") else "CPU"
+    while not group.wait(1.0):
+        room.check(resource)
