@@ -8,6 +8,10 @@ from typing import NamedTuple, Protocol
 Location = str | os.PathLike[str]
 
 
+class MayNotExist(PermissionError):
+    """Access to a name is denied, and so is asking whether a file has that name."""
+
+
 class FileInfo(NamedTuple):
     name: str
     size: int

@@ -79,7 +79,7 @@ class LocalFolder:
                 file.flush()
                 os.fsync(file.fileno())
             if exclusive:
-                os.link(draft, target)
+                _link(draft, target)
             else:
                 draft.replace(target)
         except OSError as error:
@@ -88,6 +88,15 @@ class LocalFolder:
             raise
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _link(draft: Path, target: Path) -> None:
+    try:
+        os.link(draft, target)
+    except OSError:
+        # Over NFS, a link whose reply was lost is tried again, and then fails although it stands.
+        if not (target.exists() and target.samefile(draft)):
+            raise
 
 
 def _walk(folder: Path, prefix: str, ancestors: frozenset[tuple[int, int]]) -> Iterator[FileInfo]:

@@ -2,34 +2,21 @@
 
 import io
 import mimetypes
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-import boto3
-from boto3.exceptions import Boto3Error
-from botocore.config import Config
-from botocore.exceptions import BotoCoreError, ClientError, IncompleteReadError, ResponseStreamingError
+from botocore.exceptions import IncompleteReadError, ReadTimeoutError, ResponseStreamingError
 
 from manualqa.infra.cache import cached_download
-from manualqa.infra.folder import FileInfo
+from manualqa.infra.folder import FileInfo, MayNotExist
+from manualqa.infra.s3_client import ATTEMPTS, ConcurrentChange, explained, new_client
 
-ATTEMPTS = 6
+FIRST_PAUSE_SECONDS = 0.1
 
-_CLIENT = Config(
-    connect_timeout=10,
-    # The default checksums are refused by several S3-compatible servers.
-    request_checksum_calculation="when_required",
-    response_checksum_validation="when_required",
-)
-_ERRORS: dict[str, type[OSError]] = {
-    "404": FileNotFoundError,
-    "NoSuchKey": FileNotFoundError,
-    "PreconditionFailed": FileExistsError,
-    "ConditionalRequestConflict": FileExistsError,
-}
+Result = TypeVar("Result")
 
 
 class S3Folder:
@@ -37,12 +24,9 @@ class S3Folder:
         self.url = url
         self._bucket, _, prefix = url.removeprefix("s3://").partition("/")
         self._prefix = f"{prefix}/" if prefix else ""
-        attempts = {} if "AWS_MAX_ATTEMPTS" in os.environ else {"total_max_attempts": ATTEMPTS}
-        config = _CLIENT.merge(Config(retries={"mode": "standard", **attempts}))
         try:
             with self._explaining(""):
-                # A session of its own: the default one would keep the first credentials that it saw.
-                self._client = boto3.Session().client("s3", config=config)
+                self._client = new_client()
         except ValueError:
             raise OSError(f"{url}: AWS_ENDPOINT_URL or another AWS setting is not valid") from None
 
@@ -58,25 +42,31 @@ class S3Folder:
 
     def info(self, name: str) -> FileInfo | None:
         try:
-            with self._explaining(name):
+            with self._looking_up(name):
                 head = self._client.head_object(**self._object(name))
         except FileNotFoundError:
             return None
         return _describe(name, head["ContentLength"], head)
 
     def read(self, name: str) -> bytes:
-        with self._explaining(name):
-            try:
-                return bytes(self._client.get_object(**self._object(name))["Body"].read())
-            except (IncompleteReadError, ResponseStreamingError):
-                # The client retries requests only; the slower transfer layer retries a broken body too.
-                content = io.BytesIO()
-                self._client.download_fileobj(Fileobj=content, **self._object(name))
-                return content.getvalue()
+        def attempt() -> bytes:
+            with self._looking_up(name):
+                try:
+                    return bytes(self._client.get_object(**self._object(name))["Body"].read())
+                except (IncompleteReadError, ReadTimeoutError, ResponseStreamingError):
+                    # The client retries requests only; the slower transfer layer retries a broken body too.
+                    content = io.BytesIO()
+                    self._client.download_fileobj(Fileobj=content, **self._object(name))
+                    return content.getvalue()
+
+        return _despite_changes(attempt)
 
     def download(self, name: str, target: Path) -> None:
-        with self._explaining(name):
-            self._client.download_file(Filename=str(target), **self._object(name))
+        def attempt() -> None:
+            with self._looking_up(name):
+                self._client.download_file(Filename=str(target), **self._object(name))
+
+        _despite_changes(attempt)
 
     def local_path(self, name: str) -> Path:
         return cached_download(self.url, name, self.download)
@@ -86,9 +76,12 @@ class S3Folder:
             self._client.put_object(Body=data, **self._object(name), **_content_type(name))
 
     def create(self, name: str, data: bytes) -> None:
-        try:
+        def attempt() -> None:
             with self._explaining(name):
                 self._client.put_object(Body=data, IfNoneMatch="*", **self._object(name))
+
+        try:
+            _despite_changes(attempt)
         except FileExistsError:
             # A retry after a lost response finds its own first attempt.
             if self.info(name) is None or self.read(name) != data:
@@ -101,7 +94,7 @@ class S3Folder:
     def touch(self, name: str) -> bool:
         this = self._object(name)
         try:
-            with self._explaining(name):
+            with self._looking_up(name):
                 self._client.copy_object(
                     CopySource=this, MetadataDirective="REPLACE", **this, **_content_type(name)
                 )
@@ -116,15 +109,34 @@ class S3Folder:
     def _object(self, name: str) -> dict[str, str]:
         return {"Bucket": self._bucket, "Key": self._prefix + name}
 
+    def _explaining(self, name: str) -> AbstractContextManager[None]:
+        return explained(f"{self.url}/{name}")
+
     @contextmanager
-    def _explaining(self, name: str) -> Iterator[None]:
-        """Only an error's code is kept: a server's own message may quote the access key."""
+    def _looking_up(self, name: str) -> Iterator[None]:
+        """S3 may answer 403 for a missing key, if a policy allows listing only some prefixes."""
         try:
-            yield
-        except (ClientError, BotoCoreError, Boto3Error) as error:
-            cause = error.__context__ if isinstance(error, Boto3Error) and error.__context__ else error
-            code = cause.response["Error"]["Code"] if isinstance(cause, ClientError) else type(cause).__name__
-            raise _ERRORS.get(code, OSError)(f"{self.url}/{name}: S3 request failed ({code})") from None
+            with self._explaining(name):
+                yield
+        except PermissionError as denial:
+            key = self._prefix + name
+            try:
+                with self._explaining(name):
+                    listing = self._client.list_objects_v2(Bucket=self._bucket, Prefix=key, MaxKeys=1)
+            except PermissionError:
+                raise MayNotExist(str(denial)) from None
+            if any(item["Key"] == key for item in listing.get("Contents", ())):
+                raise
+            raise FileNotFoundError(f"{self.url}/{name}: no such file") from None
+
+
+def _despite_changes(attempt: Callable[[], Result]) -> Result:
+    for number in range(ATTEMPTS - 1):
+        try:
+            return attempt()
+        except ConcurrentChange:
+            time.sleep(FIRST_PAUSE_SECONDS * 2**number)
+    return attempt()
 
 
 def _describe(name: str, size: int, item: dict[str, Any]) -> FileInfo:

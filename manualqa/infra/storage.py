@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from manualqa.infra.folder import Folder, Location
+from manualqa.infra.folder import Folder, Location, MayNotExist
 from manualqa.infra.local_folder import LocalFolder
 from manualqa.schemas.errors import ManualQAError
 
@@ -52,7 +52,11 @@ def is_file(location: Location) -> bool:
     if is_remote(url) and url.count("/") == 2:
         return False
     folder, name = open_parent(url)
-    return folder.info(name) is not None
+    try:
+        return folder.info(name) is not None
+    except MayNotExist:
+        # A policy for `manuals/*` says nothing of `manuals`. Listing it as a folder will decide.
+        return False
 
 
 def read_file(location: Location, max_bytes: int | None = None) -> bytes:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, fields
 from typing import Any
@@ -47,18 +47,32 @@ def files_of(segment: Segment) -> list[str]:
     return [pdf_file(segment.pdf), segment.regions_file, *segment.vector_files, manifest]
 
 
+def listed_files(segments: Iterable[Segment]) -> frozenset[str]:
+    return frozenset(name for segment in segments for name in files_of(segment))
+
+
+def claim_file(store: Store, name: str, listed: Container[str]) -> bool:
+    """Whether the file exists. If so, gc will spare it until this run commits.
+
+    gc spares what the latest snapshot has `listed`, and young files. Making a file young again costs a
+    whole copy in a versioned bucket, so only the others are touched.
+    """
+    return store.folder.info(name) is not None if name in listed else store.folder.touch(name)
+
+
 def write_manifest(store: Store, segment: Segment) -> None:
     """Written last, so that it marks the segment as finished."""
     store.folder.write(manifest_file(segment.pdf, segment.recipe), json.dumps(segment.to_json()).encode())
 
 
-def claim_finished_segment(store: Store, pdf: str, recipe: Recipe) -> Segment | None:
-    """Its files are made young again, because gc spares only those until a snapshot lists them."""
+def claim_finished_segment(
+    store: Store, pdf: str, recipe: Recipe, listed: Container[str] = ()
+) -> Segment | None:
     try:
         segment = Segment.from_json(json.loads(store.folder.read(manifest_file(pdf, recipe))))
     except (FileNotFoundError, ValueError, TypeError):
         return None
-    return segment if all(store.folder.touch(name) for name in files_of(segment)) else None
+    return segment if all(claim_file(store, name, listed) for name in files_of(segment)) else None
 
 
 def broken_files(store: Store, segment: Segment) -> list[str]:

@@ -8,6 +8,7 @@ from manualqa.infra.storage import open_folder
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.schemas.snapshots import Snapshot
+from manualqa.store.segments import listed_files
 from manualqa.store.store import Store
 
 if TYPE_CHECKING:
@@ -29,6 +30,10 @@ class SnapshotAddress:
     @lru_cache(1)  # noqa: B019
     def load(self) -> Snapshot:
         return self.store.snapshot(self.number)
+
+    @lru_cache(1)  # noqa: B019
+    def listed_files(self) -> frozenset[str]:
+        return listed_files(self.store.snapshot(self.number).segments.values())
 
 
 @dataclass(frozen=True)

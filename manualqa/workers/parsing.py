@@ -15,9 +15,9 @@ from manualqa.datasets.records import PageLine, read_pages
 from manualqa.layout.drafts import PageDraft
 from manualqa.schemas.errors import BadManual, TransientManualError
 from manualqa.schemas.regions import Region
-from manualqa.store.segments import pdf_file, read_regions, read_title, write_regions
+from manualqa.store.segments import claim_file, pdf_file, read_regions, read_title, write_regions
 from manualqa.text.detection import manual_languages
-from manualqa.workers.caches import folder_at, store_at
+from manualqa.workers.caches import SnapshotAddress, folder_at, store_at
 from manualqa.workers.engine.tasks import Remote, Task
 from manualqa.workers.engine.watchdog import confined
 
@@ -50,6 +50,11 @@ class Parsing:
     is_dataset: bool
     store_url: str
     page_seconds: float
+    # The snapshot that the run builds on.
+    base: int | None = None
+
+    def listed_files(self) -> frozenset[str]:
+        return SnapshotAddress(self.store_url, self.base).listed_files() if self.base else frozenset()
 
     def open(self, pdf: StoredPdf) -> "pymupdf.Document":
         from manualqa.store.pdfs import open_stored_pdf
@@ -92,8 +97,10 @@ class CopyPdf(Task[StoredPdf]):
                 pages = document.page_count
             with copy.open("rb") as content:
                 sha256 = hashlib.file_digest(content, "sha256").hexdigest()
-            if not store.folder.touch(pdf_file(sha256)):
-                store.folder.upload(pdf_file(sha256), copy)
+            name = pdf_file(sha256)
+            # A new PDF is the common case, and needs no snapshot.
+            if not (store.folder.info(name) and claim_file(store, name, self.parsing.listed_files())):
+                store.folder.upload(name, copy)
         return StoredPdf(sha256, pages)
 
     def _fetch(self, target: Path) -> None:

@@ -39,6 +39,14 @@ def test_of_many_creators_one_wins(folder):
     assert [file.name for file in folder.walk()] == ["commit"]
 
 
+def test_a_link_that_stands_although_nfs_reports_failure_is_a_success(tmp_path, monkeypatch):
+    link = os.link
+    monkeypatch.setattr(os, "link", lambda *paths: [link(*paths), link(*paths)])
+    open_folder(tmp_path).create("commit", b"mine")
+    with pytest.raises(FileExistsError):
+        open_folder(tmp_path).create("commit", b"mine")
+
+
 def test_a_version_changes_with_content_of_the_same_size(folder):
     folder.write("m", b"one")
     [listed] = folder.walk()

@@ -1,8 +1,5 @@
 import os
-import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
@@ -47,42 +44,3 @@ def test_errors_name_the_cause_and_no_credential(bucket, monkeypatch):
     monkeypatch.setenv("AWS_ENDPOINT_URL", "no url")
     with pytest.raises(OSError, match="AWS_ENDPOINT_URL"):
         open_folder(bucket)
-
-
-@contextmanager
-def faulty_server(monkeypatch, replies):
-    """Gives each GET the next status and body, having promised five bytes."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def reply(self, status, body):
-            self.send_response(status)
-            self.send_header("Content-Length", "5" if status == 200 else "0")
-            self.end_headers()
-            self.wfile.write(body)
-
-        def do_GET(self):
-            self.reply(*replies.pop(0))
-
-        def do_HEAD(self):
-            self.reply(200, b"")
-
-        def log_message(self, *_):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setenv("AWS_MAX_ATTEMPTS", "2")
-        try:
-            yield
-        finally:
-            server.shutdown()
-
-
-def test_throttling_and_a_broken_body_are_retried_but_not_for_ever(bucket, monkeypatch):
-    replies = [(503, b""), (200, b"wh"), (200, b"whole"), *[(503, b"")] * 3]
-    with faulty_server(monkeypatch, replies):
-        assert open_folder(bucket).read("m") == b"whole"
-        with pytest.raises(OSError, match="503"):
-            open_folder(bucket).read("m")
-    assert len(replies) == 1

@@ -10,7 +10,7 @@ from manualqa.schemas.errors import BadManual, TransientManualError
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.schemas.snapshots import Manual, Segment
-from manualqa.store.segments import pdf_file
+from manualqa.store.segments import listed_files, pdf_file
 from manualqa.store.store import MARKER, Store
 from manualqa.workers.engine.executor import Executor
 from manualqa.workers.parsing import Parsing, StoredPdf
@@ -55,8 +55,11 @@ class ManualIndexer:
         store.check_exclusive_writes()
         self._executor.share(source.url, f"{store.url}/{MARKER}")
         runtime = self._executor.start(self._model)
-        parsing = Parsing(source.url, self._plan.source.is_dataset, store.url, self._page_seconds)
-        return SegmentJobs(store, self._plan.recipe, self._model, runtime, parsing)
+        plan = self._plan
+        base = plan.base.number if plan.base else None
+        parsing = Parsing(source.url, plan.source.is_dataset, store.url, self._page_seconds, base)
+        listed = listed_files(plan.earlier.values())
+        return SegmentJobs(store, plan.recipe, self._model, runtime, parsing, listed)
 
     def _copy(self, jobs: SegmentJobs) -> dict[str, StoredPdf | BadManual]:
         files = {name: self._plan.source.files[name] for name in self._plan.unread}

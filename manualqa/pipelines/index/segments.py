@@ -10,6 +10,7 @@ from manualqa.schemas.recipe import Recipe
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.schemas.snapshots import Segment
 from manualqa.store.segments import (
+    claim_file,
     claim_finished_segment,
     featured_regions_file,
     regions_file,
@@ -49,6 +50,8 @@ class SegmentJobs:
     model: UraConfig
     runtime: RuntimeOptions
     parsing: Parsing
+    # The files of the snapshot that this run builds on.
+    listed: frozenset[str]
 
     def copy(self, name: str, file_name: str) -> Job[tuple[str, StoredPdf | BadManual]]:
         try:
@@ -59,7 +62,7 @@ class SegmentJobs:
             return name, self._stopped("opening it")
 
     def build(self, pdf: StoredPdf, earlier: Segment | None) -> Job[Built]:
-        if finished := claim_finished_segment(self.store, pdf.sha256, self.recipe):
+        if finished := claim_finished_segment(self.store, pdf.sha256, self.recipe, self.listed):
             return Built(pdf, finished)
         try:
             regions = yield from self._parse(pdf)
@@ -82,7 +85,7 @@ class SegmentJobs:
 
     def _parse(self, pdf: StoredPdf) -> Job[StoredRegions]:
         target = regions_file(pdf.sha256, self.recipe.layout)
-        if self.store.folder.touch(target):
+        if claim_file(self.store, target, self.listed):
             try:
                 return (yield from result_of(DescribeRegions(self.parsing, pdf, target)))
             except DamagedFile:
@@ -110,7 +113,7 @@ class SegmentJobs:
         """Models with one vision backbone share the file."""
         plain = regions.regions_file
         target = featured_regions_file(plain, self.model.features_fingerprint)
-        if not self.store.folder.touch(target):
+        if not claim_file(self.store, target, self.listed):
             extraction = ExtractFeatures(self.store.url, self.model.vision, self.runtime, pdf, plain)
             try:
                 extracted = yield from gather_remote(extraction.for_all_pages())
