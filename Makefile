@@ -5,6 +5,9 @@ READY := $(VENV)/.ready
 ENGLISH := $(VENV)/.english
 # Programs that pip cannot install. The tests look here after PATH.
 TOOLS := .venv-tools
+# `make demo TORCH=cpu` takes PyTorch's build for CPUs, which on Linux saves 2.7 GB of CUDA libraries.
+TORCH ?= default
+CPU_TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 
 .PHONY: demo test lint s3-server peers constraints
 
@@ -39,6 +42,9 @@ constraints:
 $(READY): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+ifeq ($(TORCH),cpu)
+	$(BIN)/pip install --quiet --no-deps -c constraints.txt --index-url $(CPU_TORCH_INDEX) torch
+endif
 	$(BIN)/pip install --quiet -c constraints.txt -e '.[dev]'
 	touch $@
 

@@ -1,8 +1,7 @@
 """Ranked regions against the gold boxes, as a retrieval task."""
 
+import math
 from collections.abc import Mapping, Sequence
-
-import ir_measures
 
 from manualqa.evaluation.measures import Measure, mean
 from manualqa.evaluation.names import REGION_CUTOFFS
@@ -14,17 +13,34 @@ from manualqa.schemas.questions import Gold
 def ranking_measures(gold: Sequence[Gold], results: Mapping[int, SearchResult]) -> dict[str, Measure]:
     if not results:
         return {}
-    relevant = {str(i): {f"gold{n}": 1 for n in range(len(gold[i].regions))} for i in results}
-    run = {
-        str(i): {name: -float(rank) for rank, name in enumerate(_documents(gold[i], result["regions"]))}
+    hits = {
+        i: [rank for rank, name in enumerate(_documents(gold[i], result["regions"]), 1) if "gold" in name]
         for i, result in results.items()
     }
-    families = {"ndcg": ir_measures.nDCG, "mrr": ir_measures.RR, "recall": ir_measures.R}
-    names = {metric @ k: f"ranked_{name}@{k}" for name, metric in families.items() for k in REGION_CUTOFFS}
-    values: dict[str, list[float | None]] = {name: [None] * len(gold) for name in names.values()}
-    for scored in ir_measures.iter_calc(list(names), relevant, run):
-        values[names[scored.measure]][int(scored.query_id)] = scored.value
-    return {name: mean(scores) for name, scores in values.items()}
+    return {
+        f"ranked_{name}@{k}": mean(
+            [
+                metric([rank for rank in hits[i] if rank <= k], len(row.regions), k) if i in hits else None
+                for i, row in enumerate(gold)
+            ]
+        )
+        for name, metric in {"ndcg": _ndcg, "mrr": _reciprocal_rank, "recall": _recall}.items()
+        for k in REGION_CUTOFFS
+    }
+
+
+# Each metric takes the ranks of the relevant results among the first k, and the number of relevant items.
+def _ndcg(ranks: Sequence[int], relevant: int, k: int) -> float:
+    ideal = range(1, min(relevant, k) + 1)
+    return sum(1 / math.log2(rank + 1) for rank in ranks) / sum(1 / math.log2(rank + 1) for rank in ideal)
+
+
+def _reciprocal_rank(ranks: Sequence[int], relevant: int, k: int) -> float:
+    return 1 / ranks[0] if ranks else 0.0
+
+
+def _recall(ranks: Sequence[int], relevant: int, k: int) -> float:
+    return len(ranks) / relevant
 
 
 def _documents(row: Gold, ranked: Sequence[RegionHit]) -> list[str]:

@@ -22,7 +22,7 @@ def test_a_large_file_goes_up_in_parts(bucket, tmp_path):
 
 
 def test_the_cache_drops_what_was_used_longest_ago(bucket, monkeypatch):
-    monkeypatch.setenv("MANUALQA_CACHE_GB", "2.5e-6")
+    monkeypatch.setenv("MANUALQA_CACHE_GB", "3.5e-6")
     folder, paths = open_folder(bucket), []
     for number in range(5):
         folder.write(str(number), bytes(1000))

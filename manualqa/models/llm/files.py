@@ -5,7 +5,7 @@ from pathlib import Path
 import huggingface_hub
 from filelock import FileLock
 
-from manualqa.infra.cache import cache_folder
+from manualqa.infra.cache import cache_entry
 from manualqa.infra.storage import absolute, is_remote, open_folder
 from manualqa.models.hub import hub_access
 from manualqa.schemas.errors import ManualQAError
@@ -31,7 +31,7 @@ def pin_writer(name: str) -> str:
 def writer_folder(pinned: str) -> Path:
     name, _, revision = pinned.rpartition("@")
     if is_remote(name):
-        return _copied(name, cache_folder("writers") / revision)
+        return _copied(name, cache_entry("writers", revision))
     if Path(name).is_absolute():
         return Path(name)
     patterns = [f"*{suffix}" for suffix in _SUFFIXES]

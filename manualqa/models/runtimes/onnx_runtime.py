@@ -15,7 +15,7 @@ import onnxruntime
 from filelock import FileLock
 from numpy.typing import NDArray
 
-from manualqa.infra.cache import cache_folder
+from manualqa.infra.cache import cache_entry
 from manualqa.infra.devices import int8_products_saturate
 from manualqa.models.hub import appearance_width
 from manualqa.models.trained_folder import read_weights
@@ -35,7 +35,7 @@ def exported_graphs(config: UraConfig) -> Path:
     joint = config.cross_encoder and asdict(config.cross_encoder), config.joint_tokens
     weights = config.encoder_fingerprint, config.trained and config.trained.weights
     name = fingerprint(EXPORT_VERSION, weights, _tasks(config), joint, int8_products_saturate())
-    folder = cache_folder("graphs") / name
+    folder = cache_entry("graphs", name)
     if not folder.exists():
         with FileLock(folder.with_suffix(".lock")):
             if not folder.exists():
