@@ -21,6 +21,13 @@ def has_native_bf16() -> bool:
     return not _processor_flags().isdisjoint({"avx512_bf16", "amx_bf16", "bf16"})
 
 
+def gpu_lacks_bf16() -> bool:
+    """Cards before Ampere only emulate it, slowly and with no fused attention."""
+    import torch
+
+    return torch.cuda.is_available() and not torch.cuda.is_bf16_supported(including_emulation=False)
+
+
 def int8_products_saturate() -> bool:
     """x86 without VNNI adds pairs of products in 16 bits, which full-range weights overflow."""
     is_x86 = platform.machine().lower() in ("x86_64", "amd64")

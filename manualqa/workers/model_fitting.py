@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from manualqa.infra.devices import gpu_fault
+from manualqa.models.runtimes.choice import resolve_torch_runtime
 from manualqa.models.ura.model import load_model
 from manualqa.models.ura.tokens import Part
+from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.models import Calibration, UraConfig
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.schemas.training import HeldOut
@@ -34,3 +37,16 @@ class Calibrate(ModelTask[tuple[Calibration, HeldOut]]):
         from manualqa.training.calibration import calibrate_model
 
         return calibrate_model(self.model, self.runtime, self.data)
+
+
+@dataclass(frozen=True)
+class ResolveRuntime(ModelTask[RuntimeOptions]):
+    """Only a worker can tell what its GPU does well, since the driver may have none."""
+
+    stage = "train"
+    options: RuntimeOptions
+
+    def run(self) -> RuntimeOptions:
+        if fault := gpu_fault():
+            raise ManualQAError(f"torch cannot train on a worker's GPU: {fault}")
+        return resolve_torch_runtime(self.options)

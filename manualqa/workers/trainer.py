@@ -13,15 +13,19 @@ import ray.train
 from ray.train.collective import broadcast_from_rank_zero
 from ray.train.v2.api.data_parallel_trainer import DataParallelTrainer
 from ray.util.queue import Queue
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
+from manualqa.infra.progress import log
 from manualqa.infra.ray_internals import trainer_without_sigint_handler
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.training import Validation
-from manualqa.training.checkpoints import TrainingState
+from manualqa.training.checkpoints import Checkpoints, TrainingState
 from manualqa.training.examples import TrainingSet
 from manualqa.training.plan import TrainingPlan
 from manualqa.workers.engine.ray_actors import await_placement
 from manualqa.workers.engine.tasks import CheckPaths
+
+ATTEMPTS_PER_CHECKPOINT = 3
 
 _END = "end"
 
@@ -35,10 +39,46 @@ def run_training(
     wait_seconds: float,
     report: Callable[[Validation | None], None],
 ) -> None:
-    """The outcome is in the plan's checkpoints."""
-    on_gpu = plan.options.device == "cuda"
-    resources: dict[str, float] = {"CPU": cpus_each, "GPU": 1} if on_gpu else {"CPU": cpus_each}
-    _await_room([resources] * plan.workers, wait_seconds)
+    """The outcome is in the plan's checkpoints. If a worker dies, all start again from the latest one."""
+    checkpoints, reported, failures = Checkpoints(plan.checkpoints), state.step, 0
+
+    def report_once(step: int, validation: Validation | None) -> None:
+        nonlocal reported
+        if step > reported:
+            reported = step
+            report(validation)
+
+    while state.step < plan.steps:
+        _await_room([_resources(plan, cpus_each)] * plan.workers, wait_seconds)
+        cause = _attempt(plan, data, state, cpus_each, shared_paths, report_once)
+        if cause is None:
+            return
+        reached = checkpoints.state() or state
+        failures = 1 if reached.step > state.step else failures + 1
+        if failures == ATTEMPTS_PER_CHECKPOINT:
+            raise ManualQAError(
+                f"training stopped {failures} times; --resume goes on from its last validation. "
+                f"The cause: {cause}"
+            )
+        state = reached
+        log.warning("a training worker failed, so training goes on from step %d", state.step)
+        # The shares of a checkpoint that was not finished go.
+        checkpoints.commit(state)
+
+
+def _resources(plan: TrainingPlan, cpus: int) -> dict[str, float]:
+    return {"CPU": cpus, "GPU": 1} if plan.options.device == "cuda" else {"CPU": cpus}
+
+
+def _attempt(
+    plan: TrainingPlan,
+    data: TrainingSet,
+    state: TrainingState,
+    cpus_each: int,
+    shared_paths: list[str],
+    report: Callable[[int, Validation | None], None],
+) -> BaseException | None:
+    """Returns a failure that another attempt may not meet, and raises any other."""
     with tempfile.TemporaryDirectory() as logs, _relayed(report) as validations, _quiet_and_interruptible():
         trainer = DataParallelTrainer(
             _rank,
@@ -46,18 +86,21 @@ def run_training(
                 "arguments": (plan, ray.put(data), state, cpus_each, shared_paths, validations)
             },
             scaling_config=ray.train.ScalingConfig(
-                num_workers=plan.workers, use_gpu=on_gpu, resources_per_worker=resources
+                num_workers=plan.workers,
+                use_gpu=plan.options.device == "cuda",
+                resources_per_worker=_resources(plan, cpus_each),
             ),
             run_config=ray.train.RunConfig(name="train", storage_path=logs),
         )
         try:
             trainer.fit()
         except ray.train.TrainingFailedError as error:
-            causes = list(getattr(error, "worker_failures", {}).values()) or [error]
-            explained = next((cause for cause in causes if isinstance(cause, ManualQAError | OSError)), None)
-            raise explained or ManualQAError(
-                f"training stopped; --resume goes on from its last validation. The cause: {causes[0]}"
-            ) from None
+            causes: list[BaseException] = list(getattr(error, "worker_failures", {}).values()) or [error]
+            for cause in causes:
+                if isinstance(cause, ManualQAError | OSError):
+                    raise cause from None
+            return causes[0]
+    return None
 
 
 def _await_room(ranks: list[dict[str, float]], seconds: float) -> None:
@@ -81,17 +124,25 @@ def _rank(config: dict[str, Any]) -> None:
     rank, rendezvous = ray.train.get_context().get_world_rank(), Rendezvous(ray.util.get_node_ip_address())
     address: Any = broadcast_from_rank_zero(rendezvous.open() if rank == 0 else None)
     rendezvous.join(address, rank, plan.workers, plan.options.device)
-    Training(plan, ray.get(data)).run(state, validations.put)
+    try:
+        Training(plan, ray.get(data)).run(state, lambda validation: validations.put((state.step, validation)))
+    except torch.OutOfMemoryError:
+        # A smaller batch has fewer negatives and so trains another model; that is for the user to choose.
+        raise ManualQAError(
+            "the GPU has no memory for a training batch; halve --batch-size and double --accumulation"
+        ) from None
 
 
 @contextmanager
-def _relayed(report: Callable[[Validation | None], None]) -> Iterator[Queue]:
+def _relayed(report: Callable[[int, Validation | None], None]) -> Iterator[Queue]:
     """Ray Train's own callbacks run in its controller, whose output the user does not see."""
-    validations = Queue(actor_options={"num_cpus": 0})
+    # On the driver's node, where it outlives a worker's.
+    here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
+    validations = Queue(actor_options={"num_cpus": 0, "scheduling_strategy": here})
 
     def relay() -> None:
         while (item := validations.get()) != _END:
-            report(item)
+            report(*item)
 
     thread = threading.Thread(target=relay, daemon=True)
     thread.start()

@@ -38,11 +38,11 @@ def _is_gone(process):
         return True
 
 
-def actors_below(pid=None):
+def actors_below(pid=None, kind="Host"):
     found = []
     for child in psutil.Process(pid).children(recursive=True):
         with suppress(psutil.NoSuchProcess):
-            found += [child] if "".join(child.cmdline()).startswith("ray::Host") else []
+            found += [child] if "".join(child.cmdline()).startswith(f"ray::{kind}") else []
     return found
 
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -10,29 +11,39 @@ from manualqa import ManualQAError
 from manualqa.infra.storage import open_folder
 from manualqa.models.presets import find_model
 from tests.datasets.published import PLACES, write_pm209
+from tests.infra.processes import actors_below, wait_until
 from tests.models.tiny import as_folder
 from tests.pipelines.corpus import EXAMPLES, contents, records
 
 SETTINGS = {"modalities": ["text", "layout", "vision"], "workers": 2, "batch_size": 4, "learning_rate": 5e-3}
 
 
+def kill_a_worker_once_it_has_saved(shares):
+    wait_until(shares.exists, "a checkpoint is being saved", patience=600)
+    actors_below(kind="RayTrainWorker")[0].kill()
+
+
 @pytest.fixture(scope="module")
 def run(shared_ray, tiny, tmp_path_factory):
-    """Two ZeRO workers train on PM209's form, and then resume."""
+    """Two ZeRO workers train on PM209's form, and then resume. One of the resumed workers is killed."""
     folder = tmp_path_factory.mktemp("train")
     data, start = write_pm209(folder / "PM209"), as_folder(tiny, folder / "start")
     first = manualqa.train(data, folder / "model", model=start, max_steps=40, validate_every=20, **SETTINGS)
-    second = manualqa.train(
-        data, folder / "model", model=start, max_steps=70, validate_every=20, resume=True, **SETTINGS
-    )
+    with ThreadPoolExecutor() as threads:
+        killing = threads.submit(kill_a_worker_once_it_has_saved, folder / "model.checkpoints/steps/60")
+        second = manualqa.train(
+            data, folder / "model", model=start, max_steps=70, validate_every=20, resume=True, **SETTINGS
+        )
+        killing.result()
     return folder, first, second
 
 
-def test_two_zero_workers_train_and_resume(run):
+def test_two_zero_workers_train_resume_and_outlive_a_death(run):
     folder, first, second = run
     assert (first["workers"], first["steps"], second["resumed_from"], second["steps"]) == (2, 40, 40, 70)
     assert (second["training_manuals"], second["validation_manuals"]) == (["acme one", "acme two"], ["brio"])
     assert second["history"][:2] == first["history"]
+    assert [entry["step"] for entry in second["history"]] == [20, 40, 60, 70]
     totals = {entry["step"]: sum(entry["validation_loss"].values()) for entry in second["history"]}
     assert second["best_step"] == min(totals, key=totals.get) > 40
     assert len(list(folder.glob("model.checkpoints/steps/*/*optim_states.pt"))) == 2

@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from manualqa.infra.devices import gpu_fault, has_native_bf16
+from manualqa.infra.devices import gpu_fault, gpu_lacks_bf16, has_native_bf16
 from manualqa.models.hub import backbone_file, backbone_folder
 from manualqa.models.presets import with_shipped_reader
 from manualqa.models.ura.tokens import TokenSequence
@@ -54,7 +54,8 @@ def resolve_torch_runtime(options: RuntimeOptions) -> RuntimeOptions:
     if engine in ("auto", "onnx"):
         engine = "deepspeed" if on_gpu else "torch"
     if precision in ("auto", "int8"):
-        precision = "bf16" if on_gpu or has_native_bf16() else "fp32"
+        is_native = not gpu_lacks_bf16() if on_gpu else has_native_bf16()
+        precision = "bf16" if is_native else "fp32"
     return RuntimeOptions("cuda" if on_gpu else "cpu", engine, precision)
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from manualqa.infra.deepspeed_engine import inference_engine
 from manualqa.models.hub import appearance_width
-from manualqa.models.runtimes.batching import length_sorted_batches
+from manualqa.models.runtimes.gpu_memory import TokenBudget, loading_onto_gpu
 from manualqa.models.ura.embeddings import Inputs
 from manualqa.models.ura.inputs import input_arrays
 from manualqa.models.ura.module import Ura
@@ -36,15 +36,23 @@ def choose_attention_kernels() -> None:
 def on_runtime(module: torch.nn.Module, options: RuntimeOptions, ranks: int = 1) -> torch.nn.Module:
     dtype = DTYPES[options.precision]
     choose_attention_kernels()
-    if options.engine == "deepspeed" or ranks > 1:
-        return inference_engine(module, options.device, dtype, ranks)
-    return module.to(options.device, dtype)
+    with loading_onto_gpu():
+        if options.engine == "deepspeed" or ranks > 1:
+            return inference_engine(module, options.device, dtype, ranks)
+        return module.to(options.device, dtype)
 
 
 class TorchRuntime:
     def __init__(self, config: UraConfig, options: RuntimeOptions) -> None:
         self.module = on_runtime(Ura(config), options)
         self._config, self._appearance_width, self._device = config, appearance_width(config), options.device
+        reading_tokens = CPU_READING_BATCH_TOKENS
+        if self._device == "cuda":
+            reading_tokens = torch.cuda.get_device_properties().total_memory // GPU_BYTES_PER_READING_TOKEN
+        self._budget, self._reading_budget = (
+            TokenBudget(BATCH_TOKENS[self._device]),
+            TokenBudget(reading_tokens),
+        )
 
     def encode(self, sequences: Sequence[TokenSequence]) -> list[NDArray[np.float32]]:
         rows = self._run(sequences, lambda inputs: self.module(Ura.represent, inputs)[:1])
@@ -73,32 +81,29 @@ class TorchRuntime:
         self, sequences: Sequence[TokenSequence], beams: int, tokens: range
     ) -> list[tuple[NDArray[np.float32], list[int]]]:
         lengths = [max(len(sequence), MIN_READING_TOKENS * beams) for sequence in sequences]
-        budget = CPU_READING_BATCH_TOKENS
-        if self._device == "cuda":
-            budget = torch.cuda.get_device_properties().total_memory // GPU_BYTES_PER_READING_TOKEN
-        batches = list(length_sorted_batches(lengths, budget))
-        return self._run(sequences, lambda inputs: self.module(Ura.read, inputs, beams, tokens), batches)
+        return self._run(sequences, lambda inputs: self.module(Ura.read, inputs, beams, tokens), lengths)
 
     @torch.inference_mode()
     def _run(
         self,
         sequences: Sequence[TokenSequence],
         task: Callable[[Inputs], Sequence[Any]],
-        batches: list[list[int]] | None = None,
+        reading_lengths: list[int] | None = None,
     ) -> list[Any]:
         """For each sequence, its row of each of the task's outputs."""
-        if batches is None:
-            batches = list(length_sorted_batches(list(map(len, sequences)), BATCH_TOKENS[self._device]))
-        outputs = []
+
         # No result is awaited here, so a GPU's copies and kernels overlap the making of the next batch.
-        for batch in batches:
+        def start(batch: list[int]) -> list[Any]:
             arrays = input_arrays([sequences[i] for i in batch], self._config, self._appearance_width)
             results = task(Inputs.on(self._device, **arrays))
-            outputs.append([r.to("cpu", non_blocking=True) if torch.is_tensor(r) else r for r in results])
+            return [r.to("cpu", non_blocking=True) if torch.is_tensor(r) else r for r in results]
+
+        budget = self._reading_budget if reading_lengths else self._budget
+        outputs = list(budget.run(reading_lengths or list(map(len, sequences)), start))
         if self._device == "cuda":
             torch.cuda.synchronize()
         rows: dict[int, Any] = {}
-        for batch, results in zip(batches, outputs, strict=True):
+        for batch, results in outputs:
             columns = (result.numpy() if torch.is_tensor(result) else result for result in results)
             rows.update(zip(batch, zip(*columns, strict=True), strict=True))
         return [rows[position] for position in range(len(sequences))]

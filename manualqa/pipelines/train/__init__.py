@@ -8,12 +8,17 @@ from typing import Annotated
 from manualqa.infra.folder import Location
 from manualqa.infra.storage import is_file
 from manualqa.models.presets import DEFAULT_PRESET, PAPER_PRESET, find_model, with_shipped_reader
-from manualqa.models.runtimes.choice import resolve_torch_runtime
 from manualqa.models.trained_folder import CARD, CONFIG, WEIGHTS, config_record
 from manualqa.pipelines.train.data import read_labels, training_set
 from manualqa.pipelines.train.manuals import manuals_to_train_on
 from manualqa.pipelines.train.reader import train_reader_folder, unused_settings
-from manualqa.pipelines.train.stages import calibrated, earlier_state, run_steps, starting_state
+from manualqa.pipelines.train.stages import (
+    calibrated,
+    earlier_state,
+    run_steps,
+    starting_state,
+    training_runtime,
+)
 from manualqa.results.output import Output
 from manualqa.results.records import write_json
 from manualqa.runs.summary import summarise
@@ -92,7 +97,7 @@ def train(
         named = {row.manual for row in labels.rows}
         opened, snapshot, manuals = manuals_to_train_on(executor, data, store, named, work)
         examples = training_set(executor, labels, opened, manuals, config, settings)
-        options = resolve_torch_runtime(replace(executor.start(None), engine="deepspeed"))
+        options = training_runtime(executor)
         ranks, cpus_each = executor.training_workers()
         plan = TrainingPlan(config, settings, options, ranks, len(examples.training), work.url)
         state = starting_state(plan, examples, earlier)

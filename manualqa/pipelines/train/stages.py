@@ -4,18 +4,19 @@ from dataclasses import asdict, replace
 
 from manualqa.infra.progress import log, progress
 from manualqa.infra.storage import is_remote
-from manualqa.models.runtimes.choice import fetch_model
+from manualqa.models.runtimes.choice import fetch_model, resolve_torch_runtime
 from manualqa.results.output import Output
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.fingerprints import fingerprint
 from manualqa.schemas.models import PRESET_CALIBRATION, Trained, UraConfig
+from manualqa.schemas.settings import RuntimeOptions
 from manualqa.schemas.training import HeldOut, Validation
 from manualqa.training.card import by_task
 from manualqa.training.checkpoints import Checkpoints, TrainingState
 from manualqa.training.examples import TrainingSet
 from manualqa.training.plan import TrainingPlan
 from manualqa.workers.engine.executor import Executor
-from manualqa.workers.model_fitting import Calibrate
+from manualqa.workers.model_fitting import Calibrate, ResolveRuntime
 
 
 def earlier_state(checkpoints: Checkpoints, resume: bool) -> TrainingState | None:
@@ -28,6 +29,15 @@ def earlier_state(checkpoints: Checkpoints, resume: bool) -> TrainingState | Non
             "pass --resume to go on with it, or delete that folder to start again"
         )
     return state if resume else None
+
+
+def training_runtime(executor: Executor) -> RuntimeOptions:
+    options = replace(executor.start(None), engine="deepspeed")
+    return (
+        executor.run_one(ResolveRuntime(options))
+        if options.device == "cuda"
+        else resolve_torch_runtime(options)
+    )
 
 
 def starting_state(plan: TrainingPlan, data: TrainingSet, earlier: TrainingState | None) -> TrainingState:
