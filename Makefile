@@ -9,7 +9,7 @@ TOOLS := .venv-tools
 TORCH ?= default
 CPU_TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 
-.PHONY: demo test lint s3-server peers constraints
+.PHONY: demo test lint check-install s3-server peers constraints
 
 demo: $(READY)
 	$(BIN)/manualqa run examples/manuals examples/questions.jsonl --out demo
@@ -22,6 +22,9 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+check-install: $(READY)
+	tools/check_install.sh $(BIN)/python
 
 # Without it, the S3 tests are skipped.
 s3-server: $(TOOLS)/bin/minio

@@ -1,4 +1,4 @@
-# An autoscaling cluster on AWS. Replace each value that starts with YOUR_; docs/operations.md says how.
+# An autoscaling cluster on AWS. Replace each value that starts with YOUR_; docs/clusters.md says how.
 cluster_name: manualqa
 auth_mode: token
 max_workers: 20

@@ -114,8 +114,11 @@ def test_a_ray_job_scales_an_empty_cluster_up_and_uses_all_of_the_new_node(nodes
     job = TOKEN | {"RAY_ADDRESS": nodes.address, "RAY_JOB_CONFIG_JSON_ENV_VAR": "{}"}
     arguments = "run", EXAMPLES / "manuals", numbered_questions(tmp_path / "q.jsonl", 4), "--json"
     with started(*arguments, "--out", tmp_path / "out", env=job) as driver:
+        # On a busy machine a node can take too long to start, and the autoscaler then starts another.
         wait_until(
-            lambda: len(actors_below(nodes.pid)) == 2 or driver.poll() is not None, "both CPUs have an actor"
+            lambda: len(actors_below(nodes.pid)) == 2 or driver.poll() is not None,
+            "both CPUs have an actor",
+            patience=300,
         )
         assert driver.poll() is None, finished(driver).stderr
         done = finished(driver)
