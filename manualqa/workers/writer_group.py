@@ -10,6 +10,7 @@ from ray.util.scheduling_strategies import PlacementGroupSchedulingStrategy
 from manualqa.infra.progress import log
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.settings import RuntimeOptions
+from manualqa.workers.engine.ray_actors import await_placement
 
 # A bundle must ask for something, and the CPUs all go to the other actors.
 _TOKEN_BYTES = 1024**2
@@ -33,8 +34,9 @@ class WriterGroup:
         self._group = ray.util.placement_group([bundle] * ranks, strategy="PACK")
         self._actors: list[Any] = []
 
-    def writer(self, pinned: str) -> RemoteWriter:
+    def writer(self, pinned: str, wait_seconds: float) -> RemoteWriter:
         if not self._actors:
+            await_placement(self._group, wait_seconds)
             log.info("waiting for the writer to load on its %d ranks", self._group.bundle_count)
             size, kind = self._group.bundle_count, ray.remote(_Rank)
             for rank in range(size):

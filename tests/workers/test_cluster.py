@@ -12,10 +12,12 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
+import ray
 
 import manualqa
 from manualqa import ManualQAError
 from manualqa.infra.storage import open_folder
+from manualqa.workers.engine.ray_actors import await_placement
 from tests.infra.processes import actors_below, command, finished, started, wait_until
 from tests.infra.s3_server import ACCESS_KEY, SECRET_KEY
 from tests.pipelines.corpus import EXAMPLES, contents, numbered_questions, records, write_manual
@@ -126,6 +128,15 @@ def test_a_ray_job_scales_an_empty_cluster_up_and_uses_all_of_the_new_node(nodes
     summary = json.loads(done.stdout)
     assert (summary["manuals"], summary["computed"], summary["device"]) == (3, 4, "cpu")
     assert nodes.order(held_on="cuda") == {"device": "cuda", "CPU": 0, "GPU": 1}
+
+
+def test_ranks_that_the_cluster_has_no_room_for_are_not_awaited_for_ever(shared_ray):
+    group = ray.util.placement_group([{"GPU": 1}] * 1000)
+    try:
+        with pytest.raises(ManualQAError, match="no GPU for a worker"):
+            await_placement(group, 0.1)
+    finally:
+        ray.util.remove_placement_group(group)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")

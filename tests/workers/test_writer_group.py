@@ -49,3 +49,17 @@ def test_a_writer_split_over_two_ranks_replies_as_a_whole_one_does(shared_ray, s
 def test_splitting_needs_a_writer(example_store, tmp_path):
     with pytest.raises(ManualQAError, match="needs a --writer"):
         manualqa.answer(EXAMPLES / "questions.jsonl", example_store, tmp_path, writer_gpus=2)
+
+
+def test_a_writer_replies_the_same_when_its_batch_does_not_fit(small_llama, monkeypatch):
+    writer = LocalWriter(small_llama, RuntimeOptions(precision="fp32"))
+    expected, generate, sizes = writer.complete(PROMPTS), writer._model.generate, []
+
+    def on_a_small_gpu(input_ids, **options):
+        sizes.append(len(input_ids))
+        if len(input_ids) > 1:
+            raise torch.OutOfMemoryError
+        return generate(input_ids, **options)
+
+    monkeypatch.setattr(writer._model, "generate", on_a_small_gpu)
+    assert (writer.complete(PROMPTS), sizes) == (expected, [2, 1, 1])

@@ -9,8 +9,8 @@ import transformers
 
 from manualqa.models.llm.files import writer_folder
 from manualqa.models.pretrained import is_encoder_decoder, load_pretrained
-from manualqa.models.runtimes.batching import map_in_batches
 from manualqa.models.runtimes.choice import resolve_torch_runtime
+from manualqa.models.runtimes.gpu_memory import TokenBudget
 from manualqa.models.runtimes.torch_runtime import on_runtime
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.settings import RuntimeOptions
@@ -36,11 +36,18 @@ class LocalWriter:
         ends = model.generation_config.eos_token_id
         self._ends = set(ends if isinstance(ends, list) else [ends])
         self._model: Any = on_runtime(model.eval(), self._options, ranks)
+        self._budget = TokenBudget(BATCH_TOKENS[self._options.device], may_shrink=ranks == 1)
 
     def complete(self, prompts: Sequence[str]) -> list[str]:
         """The model's reply to each prompt; empty if it did not come to an end."""
         tokens = [self._tokens(prompt) for prompt in prompts]
-        return map_in_batches(self._generate, tokens, BATCH_TOKENS[self._options.device])
+        # A GPU's budget is of memory, which a row's reply takes too.
+        growth = MAX_NEW_TOKENS if self._options.device == "cuda" else 0
+        lengths = [len(row) + growth for row in tokens]
+        replies: dict[int, str] = {}
+        for batch, texts in self._budget.run(lengths, lambda rows: self._generate([tokens[i] for i in rows])):
+            replies.update(zip(batch, texts, strict=True))
+        return [replies[position] for position in range(len(prompts))]
 
     def _tokens(self, text: str) -> list[int]:
         # Users' text must not be able to open a turn of the conversation.

@@ -1,10 +1,6 @@
 """Length-sorted batches under a token budget."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
-from typing import TypeVar
-
-Item = TypeVar("Item", bound=Sized)
-Output = TypeVar("Output")
+from collections.abc import Iterator, Sequence
 
 
 def length_sorted_batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
@@ -15,12 +11,3 @@ def length_sorted_batches(lengths: Sequence[int], budget: int) -> Iterator[list[
         size = max(1, budget // lengths[order[start]])
         yield order[start : start + size]
         start += size
-
-
-def map_in_batches(
-    run: Callable[[list[Item]], Iterable[Output]], items: Sequence[Item], budget: int
-) -> list[Output]:
-    outputs: dict[int, Output] = {}
-    for batch in length_sorted_batches([len(item) for item in items], budget):
-        outputs.update(zip(batch, run([items[position] for position in batch]), strict=True))
-    return [outputs[position] for position in range(len(items))]

@@ -99,7 +99,9 @@ class Executor:
 
     def remote_writer(self) -> "RemoteWriter | None":
         """None unless the writer is split; otherwise each model actor loads its own."""
-        return self._writer_group.writer(self._writer) if self._writer and self._writer_group else None
+        if self._writer and self._writer_group:
+            return self._writer_group.writer(self._writer, self.wait_seconds)
+        return None
 
     def training_workers(self) -> tuple[int, int]:
         """How many, and the CPUs of each: by default one for each GPU, or else for each node."""
