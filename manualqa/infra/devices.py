@@ -6,6 +6,9 @@ import warnings
 from functools import cache
 from pathlib import Path
 
+from manualqa.infra.progress import log
+from manualqa.schemas.errors import ManualQAError
+
 
 @cache
 def _processor_flags() -> frozenset[str]:
@@ -55,3 +58,13 @@ def gpu_fault() -> str | None:
         card = torch.cuda.get_device_name()
         return f"torch {torch.__version__} has no kernels for the {card} (capability {major}.{minor})"
     return None
+
+
+def uses_local_gpu(is_present: bool, is_demanded: bool) -> bool:
+    """A GPU that torch cannot use gets a warning, or an error if the user asked for it."""
+    fault = gpu_fault() if is_present else "none was found"
+    if fault and is_demanded:
+        raise ManualQAError(f"--device cuda: this machine has no GPU that torch can use: {fault}")
+    if fault and is_present:
+        log.warning("running on the CPUs, because torch cannot use this machine's GPU: %s", fault)
+    return not fault

@@ -1,6 +1,7 @@
 """The `reading` task of `train`. The reader is small, so it trains in this process, on one device."""
 
 import hashlib
+import shutil
 import tempfile
 import time
 from collections.abc import Sequence
@@ -8,7 +9,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from manualqa.answering.profile import load_profile
-from manualqa.infra.devices import torch_sees_cuda
+from manualqa.infra.devices import uses_local_gpu
 from manualqa.infra.folder import Location
 from manualqa.models.matching import matcher_for
 from manualqa.models.runtimes.choice import resolve_torch_runtime
@@ -99,9 +100,11 @@ def unused_settings(settings: TrainingSettings) -> list[str]:
 
 
 def _training_runtime(requested: RuntimeOptions) -> RuntimeOptions:
-    has_gpu = requested.device != "cpu" and torch_sees_cuda()
-    if requested.device == "cuda" and not has_gpu:
-        raise ManualQAError("torch cannot use a GPU here; install a CUDA build of it, or pass --device cpu")
+    import torch
+
+    # The driver's own program shows that there is a card even if torch cannot see it.
+    is_present = torch.cuda.is_available() or shutil.which("nvidia-smi") is not None
+    has_gpu = requested.device != "cpu" and uses_local_gpu(is_present, requested.device == "cuda")
     return resolve_torch_runtime(RuntimeOptions("cuda" if has_gpu else "cpu", "torch", requested.precision))
 
 

@@ -7,9 +7,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Annotated, Self
 
-from manualqa.infra.devices import gpu_fault
+from manualqa.infra.devices import uses_local_gpu
 from manualqa.infra.machine import NodeSize, usable_memory
-from manualqa.infra.progress import log
 from manualqa.infra.storage import is_remote
 from manualqa.models.runtimes.choice import fetch_model, resolve_runtime
 from manualqa.schemas.errors import ManualQAError
@@ -181,14 +180,7 @@ class Executor:
         demanded = self._runtime.device == "cuda"
         if self._runtime.cpu_only or not (demanded or present):
             return False
-        if not self._embedded:
-            return True
-        fault = gpu_fault() if present else "none was found"
-        if fault and demanded:
-            raise ManualQAError(f"--device cuda: this machine has no GPU that torch can use: {fault}")
-        if fault:
-            log.warning("running on the CPUs, because torch cannot use this machine's GPU: %s", fault)
-        return not fault
+        return not self._embedded or uses_local_gpu(present > 0, demanded)
 
     def _grow(self, cpu_pool: Pool, model_pool: Pool, is_light: bool) -> None:
         """To fill the nodes that are up. A pool never shrinks, so that a lost node is asked for again."""
