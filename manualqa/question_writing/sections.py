@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from manualqa.layout.sentences import ends_sentence, ends_with_colon, runs_on
 from manualqa.question_writing.english.lexicon import ATTRIBUTES, FEATURES, PARTS, is_among
@@ -85,7 +85,18 @@ class Section:
 
     def draft(self, question: str, rule: str, kind: Kind, sources: Sequence[int], usefulness: float) -> Draft:
         worded = " ".join(first_person(question).split())
-        return Draft(worded, rule, kind, tuple(sources), usefulness, topics=self.topics)
+        return Draft(worded, rule, kind, self._with_warnings(sources), usefulness, topics=self.topics)
+
+    def _with_warnings(self, sources: Sequence[int]) -> tuple[int, ...]:
+        """Steps are never given without the warnings before and right after them."""
+        steps = [number for number in sources if self.regions[number].role == Role.STEP]
+        if not steps:
+            return tuple(sources)
+        earlier_steps = [number for number in self.numbers(Role.STEP) if number < steps[0]]
+        warnings = [n for n in self.numbers(Role.WARNING) if max(earlier_steps, default=-1) < n < steps[0]]
+        later = (n for n, region in self.regions.items() if n > max(sources) and region.role != Role.FIGURE)
+        warnings += takewhile(lambda number: self.regions[number].role == Role.WARNING, later)
+        return tuple(sorted({*sources, *warnings}))
 
 
 def english_sections(regions: Mapping[int, Region]) -> list[Section]:
