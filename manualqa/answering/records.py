@@ -43,6 +43,7 @@ def answer_record(
         "partial": found["partial"],
         "stale": _is_stale(finding, snapshot, error),
         "error": error,
+        "review": "unreviewed",
         "extra": question.extra,
     }
 

@@ -1,6 +1,8 @@
 """From a path or an s3:// URL to the folder behind it."""
 
 import os
+import uuid
+from contextlib import suppress
 from pathlib import Path
 
 from manualqa.infra.folder import Folder, Location, MayNotExist
@@ -67,3 +69,27 @@ def read_file(location: Location, max_bytes: int | None = None) -> bytes:
     if max_bytes is not None and info.size > max_bytes:
         raise ManualQAError(f"{location} has {info.size:,} bytes, over the limit of {max_bytes:,}; split it")
     return folder.read(name)
+
+
+def check_exclusive_writes(folder: Folder) -> None:
+    """Commits rely on them, and some S3 servers and file systems lack them."""
+    probe = f".probe.{uuid.uuid4().hex}.partial"
+    try:
+        folder.create(probe, b"first")
+        with suppress(FileExistsError):
+            folder.create(probe, b"second")
+            raise ManualQAError(
+                f"the server of {folder.url} ignores conditional writes (If-None-Match), "
+                "so two runs could overwrite each other's commit; use a server that honours them"
+            )
+    finally:
+        folder.delete(probe)
+
+
+def is_within(location: Location, folder: Location) -> bool:
+    """True also if they are the same. Links are followed."""
+    inner, outer = (
+        absolute(place) if is_remote(place) else os.path.realpath(absolute(place))
+        for place in (location, folder)
+    )
+    return f"{inner}/".startswith(f"{outer}/")

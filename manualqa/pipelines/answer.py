@@ -6,10 +6,12 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from manualqa.answering.settings import AnswerSettings
+from manualqa.decisions.topics import TOPICS_FILE
 from manualqa.questions.loading import load_questions
 from manualqa.results.formats import ANSWERS, SUMMARY_FILE
 from manualqa.results.output import Output
 from manualqa.results.records import write_json
+from manualqa.results.review_notes import NOTES_FILE
 from manualqa.retrieval.query import Request
 from manualqa.runs.arguments import OutFolder, Questions, StoreFolder
 from manualqa.runs.incremental import incremental_run
@@ -22,6 +24,8 @@ from manualqa.schemas.summaries import AnswerSummary
 from manualqa.workers.answering import AnswerQuestions, DrawFindings, Journaled
 from manualqa.workers.engine.executor import Compute, Executor
 from manualqa.workers.engine.tasks import Job, gather_remote, result_of
+
+ANSWER_FILES = TOPICS_FILE, NOTES_FILE, *ANSWERS.files
 
 
 @command
@@ -37,7 +41,7 @@ def answer(
 ) -> AnswerSummary:
     """Write one record for every row of `questions` into `out`, computing only what has changed."""
     settings = settings.with_pinned_writer()
-    output = Output(out, "answer", ANSWERS.files)
+    output = Output(out, "answer", ANSWER_FILES)
     rows = load_questions(questions, columns)
     publish.check_row_count(len(rows), output)
     with (
@@ -75,6 +79,7 @@ def answering(
                 "answered": drafts.statuses["answered"],
                 "no_answer": drafts.statuses["no_answer"],
                 "changes": len(drafts.changes),
+                "review": drafts.decisions.counts() if drafts.decisions else None,
             }
             yield summary, drafts.folder
             write_json(drafts.folder / SUMMARY_FILE, summary)

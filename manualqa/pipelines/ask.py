@@ -9,6 +9,8 @@ from manualqa.answering.profile import load_profile
 from manualqa.answering.records import answer_record
 from manualqa.answering.rewriting import writer_of
 from manualqa.answering.settings import AnswerSettings
+from manualqa.decisions.applying import reviewed_answer
+from manualqa.decisions.log import DecisionLog
 from manualqa.infra.cache import asked_crops_folder
 from manualqa.infra.folder import Folder, Location
 from manualqa.infra.storage import open_folder
@@ -33,6 +35,7 @@ def ask(
     *,
     manual: ManualNames = "",
     out: Annotated[Location | None, Option("Where crops go; by default the cache.", "DIR")] = None,
+    reviews: Annotated[Location | None, Option("Apply the decisions in this folder.", "DIR")] = None,
     choice: SnapshotChoice,
     settings: AnswerSettings,
     runtime: RuntimeOptions,
@@ -53,4 +56,7 @@ def ask(
 
     with closing(Pictures(source.store, source.snapshot, cache(folder_for), full_paths=True)) as pictures:
         printed = pictures.print(finding)
-    return answer_record(Question("1", question, manual, {}), printed, source.snapshot)
+    record = answer_record(Question("1", question, manual, {}), printed, source.snapshot)
+    if reviews is None:
+        return record
+    return reviewed_answer(record, DecisionLog(reviews), source.store, source.snapshot)

@@ -50,7 +50,7 @@ def evaluate(
     choice: SnapshotChoice,
     settings: AnswerSettings,
     columns: Annotated[Columns, Without({"keep_columns"})],
-    publish: PublishOptions,
+    publish: Annotated[PublishOptions, Without({"reviews"})],
     compute: Compute,
 ) -> EvaluationSummary:
     """Answer the gold questions and score them, or score the given `answers` file without running a model."""

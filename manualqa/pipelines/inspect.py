@@ -6,7 +6,7 @@ from typing import Annotated
 
 from manualqa.infra.folder import Location
 from manualqa.infra.storage import open_parent
-from manualqa.question_writing.exports import as_text
+from manualqa.results.spreadsheets import as_text
 from manualqa.retrieval.routing.scope import Scopes
 from manualqa.runs.arguments import ManualNames, SnapshotNumber, StoreFolder
 from manualqa.schemas.errors import ManualQAError

@@ -4,11 +4,10 @@ from typing import Annotated, cast
 
 from manualqa.answering.settings import AnswerSettings
 from manualqa.infra.folder import Location
-from manualqa.pipelines.answer import answering
+from manualqa.pipelines.answer import ANSWER_FILES, answering
 from manualqa.pipelines.index import update_store
 from manualqa.pipelines.index.options import IndexOptions
 from manualqa.questions.loading import load_questions
-from manualqa.results.formats import ANSWERS
 from manualqa.results.output import Output
 from manualqa.runs.arguments import Manuals, OutFolder, Questions
 from manualqa.runs.model_choice import SnapshotChoice
@@ -37,7 +36,7 @@ def run(
     A dry run checks the questions, and returns the plan for the manuals.
     """
     settings = settings.with_pinned_writer()
-    output = Output(out, "answer", ANSWERS.files)
+    output = Output(out, "answer", ANSWER_FILES)
     rows = load_questions(questions, columns)
     publish.check_row_count(len(rows), output)
     store = output.beside("store", "give --store") if store is None else store

@@ -29,7 +29,7 @@ def search(
     regions: Annotated[bool, Option("Rank regions too.")] = False,
     choice: SnapshotChoice,
     columns: Columns,
-    publish: Annotated[PublishOptions, Without({"baseline"})],
+    publish: Annotated[PublishOptions, Without({"baseline", "reviews"})],
     compute: Annotated[Compute, Without({"writer_gpus"})],
 ) -> BatchSummary:
     """Write the five best pages for every row of `questions` into `out`, and with `regions` the ten best."""

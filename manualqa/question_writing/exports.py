@@ -1,6 +1,5 @@
 """A FAQ's entries as rows of a gold file and of a spreadsheet."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -8,10 +7,10 @@ from typing import Any, NamedTuple
 from manualqa.schemas.faq import Entry
 from manualqa.schemas.fingerprints import fingerprint
 
-SPREADSHEET_COLUMNS = "id", "manual", "question", "answer", "pages", "images", "kind", "usefulness"
-
-# Spreadsheets skip leading blanks, and some locales take the full-width signs too.
-_FORMULA = re.compile(r"[\t\r\n]|[\s\x00-\x1f\ufeff]*[=+\-@＝＋－＠]")
+SPREADSHEET_COLUMNS = (
+    *("id", "manual", "question", "answer", "pages", "images", "kind", "usefulness"),
+    *("evidence", "decision"),
+)
 
 
 class Item(NamedTuple):
@@ -65,11 +64,8 @@ def gold_row(item: Item) -> dict[str, Any]:
     }
 
 
-def spreadsheet_row(gold: dict[str, Any], images: list[str]) -> list[str]:
-    row = gold | {"pages": " ".join(map(str, gold["pages"])), "images": " ".join(images)}
-    return [as_text(str(row[column])) for column in SPREADSHEET_COLUMNS]
-
-
-def as_text(cell: str) -> str:
-    """An apostrophe keeps a spreadsheet from running the cell as a formula."""
-    return f"'{cell}" if _FORMULA.match(cell) else cell
+def spreadsheet_row(gold: dict[str, Any], images: list[str], evidence: str | None) -> list[object]:
+    """The `decision` is left for an editor, who hands the table to `review --import`."""
+    pages = " ".join(map(str, gold["pages"]))
+    row = gold | {"pages": pages, "images": " ".join(images), "evidence": evidence, "decision": None}
+    return [row[column] for column in SPREADSHEET_COLUMNS]

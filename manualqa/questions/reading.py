@@ -1,18 +1,18 @@
 """From the bytes of a question or gold file to its records."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import PurePosixPath
 
 from manualqa.questions.json_files import read_json
 from manualqa.questions.rows import gold_in, question_error, questions_in
 from manualqa.questions.spreadsheets import read_spreadsheet
-from manualqa.questions.table import MAX_FILE_BYTES, Table, UnpackedSize
+from manualqa.questions.table import MAX_FILE_BYTES, Table, UnpackedSize, cell_text
 from manualqa.questions.text_files import read_delimited, read_lines
 from manualqa.schemas.errors import ManualQAError
-from manualqa.schemas.questions import Columns, Gold, Question
+from manualqa.schemas.questions import Columns, Gold, Question, column_key
 
-__all__ = ["errors_naming", "question_error", "read_gold", "read_questions", "read_table"]
+__all__ = ["errors_naming", "question_error", "read_cells", "read_gold", "read_questions", "read_table"]
 
 
 def _read_parquet(data: bytes, columns: Columns) -> Table:
@@ -44,6 +44,18 @@ def read_questions(name: str, data: bytes, columns: Columns) -> list[Question]:
 def read_gold(name: str, data: bytes, columns: Columns) -> list[Gold]:
     with errors_naming(name):
         return gold_in([read_table(name, data, columns)], columns)
+
+
+def read_cells(name: str, data: bytes, required: Sequence[str]) -> list[dict[str, str]]:
+    """The filled rows of any table that has the required columns. Each cell is under its `column_key`."""
+    with errors_naming(name):
+        table = read_table(name, data, Columns(question=",".join(required)))
+        keys = list(map(column_key, table.header))
+        for column in required:
+            if keys.count(column) != 1:
+                raise ManualQAError(f"it needs exactly one column named '{column}'.")
+        rows = (dict(zip(keys, map(cell_text, cells), strict=False)) for _, cells in table.rows)
+        return [row for row in rows if any(row.values())]
 
 
 @contextmanager

@@ -27,7 +27,7 @@ class Output:
     ) -> None:
         """Refuses at once if one of the names is taken by a file that this command did not write."""
         self.folder: Folder = open_folder(location)
-        self.url = self.folder.url
+        self.url, self.command = self.folder.url, command
         self._claims, self._ends_command = dict.fromkeys(names, command), ends_command
         # Set while the lock is held.
         self._confirm_lock: Callable[[], None] | None = None
@@ -36,6 +36,9 @@ class Output:
     @property
     def marker_url(self) -> str:
         return f"{self.url}/{OUTPUT_MARKER}"
+
+    def claims(self, name: str) -> bool:
+        return name in self._claims
 
     def beside(self, suffix: str, advice: str) -> str:
         if is_remote(self.url) and self.url.count("/") == 2:

@@ -41,7 +41,13 @@ class Pictures:
         self.page_image = cache(self._page_image)
 
     def print(self, finding: Finding) -> PrintedFinding:
-        return print_finding(finding, self._manual, self._draw)
+        return print_finding(finding, self.manual, self._draw)
+
+    def manual(self, name: str) -> Manual:
+        return _read_manual(self._store, self._segments[name].regions_file)
+
+    def renderer(self, manual: str, page: int) -> PageRenderer:
+        return self._renderer(self._segments[manual].pdf, page)
 
     def close(self) -> None:
         """Lets go of the open PDFs."""
@@ -67,9 +73,6 @@ class Pictures:
         if not folder.info(name):
             folder.write(name, encode_png(cut_out(crop, renderer_of)))
         return Picture(pixels, f"{folder.url}/{name}" if self._full_paths else name)
-
-    def _manual(self, name: str) -> Manual:
-        return _read_manual(self._store, self._segments[name].regions_file)
 
     def _open(self, pdf: str) -> pymupdf.Document:
         return open_stored_pdf(self._store, pdf)

@@ -8,6 +8,7 @@ from manualqa.answering.records import cited_manuals
 from manualqa.results.formats import SUMMARY_FILE, ResultFormat
 from manualqa.results.output import Output
 from manualqa.results.records import records_in
+from manualqa.results.review_notes import ReviewNotes
 from manualqa.schemas.answers import Answer
 from manualqa.schemas.snapshots import Snapshot
 from manualqa.store.store import Store
@@ -27,10 +28,14 @@ class Published:
         """Those that may be published again."""
         superseded = self._snapshot.segments.keys() - self._snapshot.answering.keys()
         current = self.quotable_manuals - superseded
-        for record in self.records():
+        for record in map(self.notes.as_found, self.records()) if self.notes else self.records():
             is_good = record["stale"] or not record["error"]
             if is_good and current.issuperset(cited_manuals(record)):
                 yield record
+
+    @cached_property
+    def notes(self) -> ReviewNotes | None:
+        return ReviewNotes.read(self._folder)
 
     @cached_property
     def quotable_manuals(self) -> set[str]:

@@ -61,6 +61,7 @@ def read_answers(path: Path, name: str, usual_status: str | None = None) -> Iter
         "regions": [],
         "partial": False,
         "stale": False,
+        "review": "unreviewed",
         "extra": {},
     }
     with path.open("rb") as lines:

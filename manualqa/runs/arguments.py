@@ -18,4 +18,8 @@ ModelName = Annotated[
     Location | None, Option("A preset or a trained folder; by default the store's, or mini.")
 ]
 SnapshotNumber = Annotated[int | None, Option("Read this snapshot instead of the latest.")]
+ResultsFolder = Annotated[Location, Option("The --out of `faq`, `answer` or `run`.", is_argument=True)]
+ReviewsFolder = Annotated[
+    Location | None, Option("Where editors' decisions are kept; by default beside the results.", "DIR")
+]
 DryRun = Annotated[bool, Option("Show what would be done, and change nothing.")]

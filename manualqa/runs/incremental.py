@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 
+from manualqa.decisions.applying import AppliedDecisions
+from manualqa.decisions.log import DecisionLog, reviews_location
 from manualqa.infra.progress import log
 from manualqa.results.comparison import Comparison
 from manualqa.results.formats import ResultFormat
@@ -12,11 +14,13 @@ from manualqa.results.journal import Journal, scratch_database
 from manualqa.results.output import Output
 from manualqa.results.picture_files import delete_pictures, pictures_in, pictures_of
 from manualqa.results.published import Published
+from manualqa.results.review_notes import NOTES_FILE
 from manualqa.runs.isolation import isolate_failures
 from manualqa.runs.model_choice import OpenSnapshot
 from manualqa.runs.publication import Publication, PublishOptions
 from manualqa.runs.rows import Row, with_last_good
 from manualqa.runs.summary import summarise
+from manualqa.schemas.decisions import Decision, Origin
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.schemas.summaries import Failure, Summary
 from manualqa.store.store import MARKER
@@ -58,6 +62,9 @@ class IncrementalRun:
         self.computed: set[str] = set()
         self.errors: dict[str, str] = {}
         self._runtime: RuntimeOptions | None = None
+        # Read before any work, so that a wrong --reviews or a damaged file costs none.
+        location = reviews_location(output.url, options.reviews) if output.claims(NOTES_FILE) else None
+        self._decision_log = DecisionLog(location) if location else None
 
     def start_workers(self, beams: int = 1) -> ProfileAddress:
         self.executor.share(f"{self.source.store.url}/{MARKER}", self.output.marker_url)
@@ -109,6 +116,7 @@ class IncrementalRun:
             for row in rows
         ]
         rows = with_last_good(rows, self.published, self.journal)
+        decisions = self._decisions()
         with self.output.publishing() as folder:
             drafts = Publication(
                 self.output,
@@ -118,21 +126,38 @@ class IncrementalRun:
                 Comparison(self._database),
                 folder,
                 rows,
+                decisions,
             )
             drafts.write_records(self.journal, self.source.snapshot)
             drafts.guard(self.published.summary.get("fingerprint") == fingerprint, settings_choose_rows)
             if self._format.has_report:
                 drafts.write_changes_and_report()
+            if decisions and self._decision_log:
+                self._decision_log.copy_pictures(decisions.pictures, self.output.folder)
+                decisions.warn(self.published.notes)
             yield drafts
             drafts.keep_history(self.source.snapshot)
         try:
-            self._prune({row.key for row in rows if row.key}.union(also_keep))
+            keys = {row.key for row in rows if row.key}.union(also_keep)
+            self._prune(keys, decisions.pictures if decisions else set())
         except OSError as error:
             # The run has published, so it must not end as one that changed nothing.
             log.warning("outdated files are left for the next run to delete: %s", error)
 
-    def _prune(self, keys: set[str]) -> None:
-        journaled, needed = set[str](), set[str]()
+    def _decisions(self) -> AppliedDecisions | None:
+        """None for a command that applies no decisions."""
+        if not self.output.claims(NOTES_FILE):
+            return None
+        latest: list[Decision] = []
+        if self._decision_log:
+            self._decision_log.refresh()
+            latest = list(self._decision_log.latest.values())
+        origin: Origin = "faq" if self.output.command == "faq" else "asked"
+        store, snapshot = self.source.store, self.source.snapshot
+        return AppliedDecisions(latest, origin, store, snapshot, self.output.folder)
+
+    def _prune(self, keys: set[str], approved_pictures: set[str]) -> None:
+        journaled, needed = set[str](), set(approved_pictures)
         for key, record in self.journal.items():
             (needed if key in keys else journaled).update(pictures_of(record))
         delete_pictures(self.output.folder, pictures_in(self.output.folder) - needed, journaled)

@@ -1,11 +1,13 @@
 """Drafting a run's files from its journal, and comparing them with what is published."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
 
+from manualqa.decisions.applying import AppliedDecisions
+from manualqa.decisions.topics import TOPICS_FILE, Topics
 from manualqa.infra.folder import Location
 from manualqa.infra.storage import open_folder
 from manualqa.report.html import render_report
@@ -17,8 +19,10 @@ from manualqa.results.journal import Journal
 from manualqa.results.output import Output, open_text
 from manualqa.results.published import Published
 from manualqa.results.records import read_answers, records_in, write_records
+from manualqa.runs.arguments import ReviewsFolder
 from manualqa.runs.rows import Row
 from manualqa.schemas import tables
+from manualqa.schemas.answers import Answer
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.options import Option
 from manualqa.schemas.report import Change, PageImage
@@ -28,6 +32,7 @@ from manualqa.schemas.snapshots import Snapshot
 @dataclass(frozen=True)
 class PublishOptions:
     baseline: Annotated[Location | None, Option("Compare with the answers in this folder.", "DIR")] = None
+    reviews: ReviewsFolder = None
     guard: LossGuard = field(default_factory=LossGuard)
 
     def __post_init__(self) -> None:
@@ -52,30 +57,35 @@ class Publication:
         comparison: Comparison,
         folder: Path,
         rows: Sequence[Row],
+        decisions: AppliedDecisions | None,
     ) -> None:
         self._output, self._format, self._options = output, format, options
         self._published, self._comparison = published, comparison
         # Where the drafts are. A command adds its own files there.
-        self.folder, self.rows = folder, rows
+        self.folder, self.rows, self.decisions = folder, rows, decisions
         self.statuses: Counter[str] = Counter()
         self.changes: list[Change] = []
         self._page_images: dict[tuple[str, int], PageImage] = {}
         self._differences: list[Difference] = []
 
     def write_records(self, journal: Journal, snapshot: Snapshot) -> None:
-        def records() -> Iterator[Any]:
+        def found_records() -> Iterator[Any]:
             for row in self.rows:
                 found = journal[row.key] if row.key else None
                 if found:
                     found.pop("retrieved", None)
                     for manual, page, *image in found.pop("page_images", ()):
                         self._page_images[manual, page] = PageImage(*image)
-                record = self._format.record(row.question, found, snapshot, row.error)
+                yield self._format.record(row.question, found, snapshot, row.error)
+
+        def counted(records: Iterable[Any]) -> Iterator[Any]:
+            for record in records:
                 self.statuses[record.get("status", "")] += 1
                 yield record
 
+        records = self._reviewed(found_records, self.decisions) if self.decisions else found_records()
         is_compared = self._published.exists or self._options.baseline
-        new = self._comparison.loading("new", records()) if is_compared else records()
+        new = self._comparison.loading("new", counted(records)) if is_compared else counted(records)
         write_records(self.folder / self._format.stem, new, self._format.schema)
 
     def guard(self, same_settings: bool, settings_choose_rows: bool) -> None:
@@ -118,3 +128,17 @@ class Publication:
                 self._output.folder, self._comparison.is_still_asked, self._published.quotable_manuals
             )
         keep_changes(self._output.folder, self.changes)
+
+    def _reviewed(
+        self, found: Callable[[], Iterator[Answer]], decisions: AppliedDecisions
+    ) -> Iterator[Answer]:
+        """After the last record, it drafts the files that come of the decisions."""
+        decisions.pair(found())
+        topics = Topics(decisions.matching) if self._output.claims(TOPICS_FILE) else None
+        for record in found():
+            yield (reviewed := decisions.apply(record))
+            if topics:
+                topics.add(decisions.key_of(record), reviewed)
+        if topics:
+            topics.write(self.folder / TOPICS_FILE)
+        decisions.notes.write(self.folder)

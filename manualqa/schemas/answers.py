@@ -3,6 +3,7 @@
 from typing import Literal, TypedDict
 
 Status = Literal["answered", "no_answer", "error"]
+Review = Literal["unreviewed", "approved", "rejected", "outdated"]
 # Stands for text left out, so that what is quoted does not read as consecutive or complete.
 OMISSION = "[…]"
 # Why a question has no answer.
@@ -51,7 +52,8 @@ class Answer(TypedDict):
     question: str
     status: Status
     text: str | None
-    # "quotation"; "rewrite" when a writer's text passed the evidence check; "decoder" from a T5 preset.
+    # "quotation"; "rewrite" when a writer's text passed the evidence check; "decoder" from a T5 preset;
+    # "editor" for an approved correction.
     text_source: str | None
     # The answer as it should be printed, with its icons and figures.
     markdown: str | None
@@ -70,6 +72,8 @@ class Answer(TypedDict):
     # when this question failed, for the cause in `error`, and its last good answer was kept.
     stale: bool
     error: str | None
+    # "outdated" when the evidence has changed since an editor's decision.
+    review: Review
     extra: dict[str, str]
 
 

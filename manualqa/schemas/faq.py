@@ -5,7 +5,7 @@ from typing import Any, Literal, TypedDict, get_args
 
 from manualqa.schemas.answers import Finding
 from manualqa.schemas.errors import ManualQAError
-from manualqa.schemas.summaries import Summary
+from manualqa.schemas.summaries import ReviewCounts, Summary
 
 Stage = Literal["textrank", "coreference", "roles", "structure", "topics", "context", "merging", "check"]
 STAGES: tuple[Stage, ...] = get_args(Stage)
@@ -82,6 +82,7 @@ class FaqSummary(Summary):
     # Manuals that gave no question, such as those with no English text.
     without_questions: list[str]
     changes: int
+    review: ReviewCounts
     settings: dict[str, Any]
     # Of the model, the settings and the release.
     fingerprint: str

@@ -42,7 +42,8 @@ class Keyword(NamedTuple):
 
     @property
     def flag(self) -> str:
-        return "--" + self.parameter.name.replace("_", "-")
+        # A keyword such as `import_` ends in an underscore only because Python reserves the word.
+        return "--" + self.parameter.name.rstrip("_").replace("_", "-")
 
     @property
     def is_list(self) -> bool:

@@ -24,6 +24,15 @@ class Summary(TypedDict):
     seconds: dict[str, float]
 
 
+class ReviewCounts(TypedDict):
+    unreviewed: int
+    approved: int
+    rejected: int
+    outdated: int
+    # Ids of approved entries that the run no longer has.
+    missing: list[str]
+
+
 class IndexSummary(Summary):
     manuals: int
     pages: int
@@ -59,6 +68,8 @@ class AnswerSummary(BatchSummary):
     answered: int
     no_answer: int
     changes: int
+    # None under `evaluate`, which applies no decisions.
+    review: ReviewCounts | None
 
 
 class RunSummary(IndexSummary, AnswerSummary):

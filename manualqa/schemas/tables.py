@@ -115,6 +115,7 @@ ANSWERS = pa.schema(
         "partial": pa.bool_(),
         "stale": pa.bool_(),
         "error": pa.string(),
+        "review": pa.string(),
         "extra": _EXTRA,
     }
 )

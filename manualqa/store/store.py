@@ -2,8 +2,6 @@
 
 import json
 import re
-import uuid
-from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Self
 
@@ -11,7 +9,7 @@ import pyarrow as pa
 
 from manualqa.catalog.building import build_catalog, catalog_of_old_snapshot, guess_fingerprint
 from manualqa.infra.folder import FileInfo, Folder, Location
-from manualqa.infra.storage import open_folder
+from manualqa.infra.storage import check_exclusive_writes, open_folder
 from manualqa.schemas import tables
 from manualqa.schemas.catalog import CatalogEntry
 from manualqa.schemas.errors import DamagedFile, ManualQAError
@@ -71,21 +69,9 @@ class Store:
         self.folder.write(MARKER, json.dumps({"format_version": FORMAT_VERSION}).encode())
 
     def check_exclusive_writes(self) -> None:
-        """Commits rely on them, and some S3 servers and file systems lack them."""
-        if self._is_checked:
-            return
-        probe = f".probe.{uuid.uuid4().hex}.partial"
-        try:
-            self.folder.create(probe, b"first")
-            with suppress(FileExistsError):
-                self.folder.create(probe, b"second")
-                raise ManualQAError(
-                    f"the server of {self.url} ignores conditional writes (If-None-Match), "
-                    "so two runs could overwrite each other's commit; use a server that honours them"
-                )
-        finally:
-            self.folder.delete(probe)
-        self._is_checked = True
+        if not self._is_checked:
+            check_exclusive_writes(self.folder)
+            self._is_checked = True
 
     def create_if_missing(self) -> None:
         if self.exists():

@@ -19,8 +19,10 @@ def answer(identifier, pages=(), manual="dw", **fields):
         "confidence": 0.5,
         "pages": [{"manual": manual, "page": page, "score": 0.5} for page in pages],
         "regions": [],
+        "product": None,
         "stale": False,
         "error": None,
+        "review": "unreviewed",
         "extra": {},
     } | fields
 

@@ -3,9 +3,10 @@ from dataclasses import replace
 import pytest
 
 from manualqa.question_writing.context import read_glossary, with_context
-from manualqa.question_writing.exports import as_text, items_of
+from manualqa.question_writing.exports import items_of
 from manualqa.question_writing.filters.shortlist import merged, ranked
 from manualqa.question_writing.rephrasing import with_rephrasings
+from manualqa.results.spreadsheets import as_text
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.faq import Concept, Draft, FaqSettings
 from tests.question_writing.manuals import bag_of_words, drafts, manual

@@ -17,6 +17,7 @@ from manualqa.question_writing.exports import Item, gold_row
 from manualqa.results.formats import ANSWERS, SUMMARY_FILE
 from manualqa.results.output import Output
 from manualqa.results.records import write_json
+from manualqa.results.review_notes import NOTES_FILE
 from manualqa.retrieval.routing.scope import Scopes
 from manualqa.runs.arguments import ManualNames, OutFolder, StoreFolder
 from manualqa.runs.incremental import incremental_run
@@ -30,7 +31,7 @@ from manualqa.schemas.summaries import Failure
 from manualqa.sources.gold import FAQ_QUESTIONS
 from manualqa.workers.engine.executor import Compute, Executor
 
-FAQ_FILES = FAQ_QUESTIONS, SPREADSHEET, *ANSWERS.files
+FAQ_FILES = FAQ_QUESTIONS, SPREADSHEET, NOTES_FILE, *ANSWERS.files
 MAX_GLOSSARY_BYTES = 1_000_000
 
 
@@ -106,6 +107,7 @@ def faq(
             )
             rules = Counter(item.entry["rule"] for item in entries.published(written))
             computed = sum(key in run.computed for key in keys.values())
+            assert drafts.decisions is not None
             summary: FaqSummary = {
                 **run.summary(failures),
                 "manuals": len(manuals),
@@ -118,6 +120,7 @@ def faq(
                 "rules": dict(rules.most_common()),
                 "without_questions": sorted(set(written) - {name for name, _ in counts}),
                 "changes": len(drafts.changes),
+                "review": drafts.decisions.counts(),
                 "settings": asdict(settings)
                 | {"glossary": len(concepts), "per_manual": per_manual}
                 | asdict(executor.requested),

@@ -1,16 +1,16 @@
 """The files that `faq` writes besides the answers: a gold file and a spreadsheet."""
 
-import csv
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable
-from typing import Any
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any, TextIO
 
 from manualqa.infra.folder import Folder
 from manualqa.question_writing.exports import SPREADSHEET_COLUMNS, spreadsheet_row
 from manualqa.results.journal import Journal
 from manualqa.results.output import open_text
 from manualqa.results.records import json_line
+from manualqa.results.spreadsheets import write_spreadsheet
 from manualqa.runs.publication import Publication
 from manualqa.sources.gold import FAQ_QUESTIONS
 
@@ -29,15 +29,15 @@ def published_questions(folder: Folder, manuals: Collection[str]) -> dict[str, l
 
 def write_questions(drafts: Publication, gold_rows: Iterable[dict[str, Any]], journal: Journal) -> None:
     keys = {row.question.id: row.key for row in drafts.rows}
-    # Without the byte order mark, Excel reads the CSV in a legacy encoding.
-    with (
-        open_text(drafts.folder / FAQ_QUESTIONS) as gold,
-        (drafts.folder / SPREADSHEET).open("w", encoding="utf-8-sig", newline="") as spreadsheet,
-    ):
-        # Quoted throughout, so that no cell is split where the separator is a semicolon.
-        table = csv.writer(spreadsheet, quoting=csv.QUOTE_ALL)
-        table.writerow(SPREADSHEET_COLUMNS)
+
+    def spreadsheet_rows(gold: TextIO) -> Iterator[list[object]]:
         for row in gold_rows:
             gold.write(json_line(row))
             if key := keys.get(row["id"]):
-                table.writerow(spreadsheet_row(row, [region["image"] for region in journal[key]["regions"]]))
+                printed = journal[key]
+                yield spreadsheet_row(
+                    row, [hit["image"] for hit in printed["regions"]], printed.get("evidence")
+                )
+
+    with open_text(drafts.folder / FAQ_QUESTIONS) as gold:
+        write_spreadsheet(drafts.folder / SPREADSHEET, SPREADSHEET_COLUMNS, spreadsheet_rows(gold))

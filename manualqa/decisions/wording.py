@@ -1,0 +1,51 @@
+"""Comparing questions by their words, and what makes one fit to publish."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from manualqa.schemas.fingerprints import fingerprint
+from manualqa.text.masking import EMAIL_MASK, NUMBER_MASK, mask_contacts
+from manualqa.text.messages import clean_message
+from manualqa.text.words import terms, words
+
+MAX_QUESTION_CHARACTERS = 250
+# With the room that a suffix needs, this many characters of three bytes fit in a file's name.
+MAX_SLUG_CHARACTERS = 60
+
+cleaned = lru_cache(4096)(clean_message)
+
+
+def question_hash(question: str) -> str:
+    """Letter case, spacing and punctuation do not count."""
+    return fingerprint(words(question))
+
+
+def share_of_terms(question: str, message: str, product: str) -> float:
+    """The share of a question's terms that a message has too. The product's name does not count."""
+    own = _terms(question) - _terms(product)
+    return len(own & _terms(message)) / len(own) if own else 0.0
+
+
+def why_unpublishable(question: str, answer: str) -> str | None:
+    """A whole ticket, or anything with contact details, is no question for a help centre."""
+    if not words(question):
+        return "it has no words"
+    if len(question) > MAX_QUESTION_CHARACTERS or len(question.splitlines()) > 1:
+        return f"it is not one line of at most {MAX_QUESTION_CHARACTERS} characters"
+    masked = mask_contacts(question, public=answer)
+    if EMAIL_MASK in masked or NUMBER_MASK in masked:
+        return "it has an e-mail address, or a number that may be a customer's"
+    return None
+
+
+def slug_of(text: str) -> str:
+    """Lower-case words joined by hyphens. Latin letters lose their accents, and other scripts stay."""
+    parted = unicodedata.normalize("NFKD", text.casefold())
+    plain = unicodedata.normalize("NFC", re.sub(r"(?<=[a-z])[\u0300-\u036f]+|['’]", "", parted))
+    return "-".join(re.findall(r"[^\W_]+", plain))[:MAX_SLUG_CHARACTERS].rstrip("-")
+
+
+@lru_cache(4096)
+def _terms(text: str) -> frozenset[str]:
+    return frozenset(terms(text))
