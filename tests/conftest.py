@@ -68,3 +68,40 @@ def tiny(tmp_path_factory):
     from tests.models.tiny import tiny_t5
 
     return tiny_t5(tmp_path_factory.mktemp("tiny"))
+
+
+# Not for the session: while Playwright runs, its event loop occupies the main thread.
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import expect, sync_playwright
+
+    executable = shutil.which("chromium") or shutil.which("chromium-browser")
+    if executable is None:
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop("the tests of pages need chromium on PATH (apt-get install chromium)")
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=executable)
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens an address. A script error or a breach of the page's policy fails the test."""
+    context = browser.new_context()
+    problems = []
+
+    def note(message):
+        # The browser logs every refused request too.
+        if "409" not in message.text and "favicon" not in message.location["url"]:
+            problems.append(message.text)
+
+    def open_page(url):
+        page = context.new_page()
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("console", note)
+        page.goto(url)
+        return page
+
+    yield open_page
+    context.close()
+    assert problems == []

@@ -9,9 +9,12 @@ from itertools import islice
 
 from manualqa.schemas.answers import Answer
 from manualqa.schemas.report import Change, PageImage
+from manualqa.text.masking import mask_contacts
 
 # Bounds the memory used here, and keeps each block far below a browser's longest string.
 ROWS_PER_BLOCK = 1000
+
+_SHARED_SCRIPTS = "elements.js", "viewer.js", "cards.js", "list.js"
 
 Row = dict[str, object]
 
@@ -22,15 +25,22 @@ def render_report(
     changes: Sequence[Change] = (),
 ) -> Iterator[str]:
     """Yield the file in pieces, to be written as UTF-8. `answers` is read once, as the pieces are taken."""
+    return render_page(_rows(answers, page_images, changes), "Answers", script=_resource("static.js"))
+
+
+def render_page(rows: Iterator[Row], title: str, script: str, style: str = "") -> Iterator[str]:
+    """`script` follows the shared scripts, and starts the page."""
     from jinja2 import Template
 
-    style, script = _resource("report.css"), _resource("report.js")
+    style = _resource("report.css") + style
+    script = "\n".join(['"use strict";', *map(_resource, _SHARED_SCRIPTS), script])
     yield from Template(_resource("report.html"), autoescape=True).generate(
+        title=title,
         style=style,
         script=script,
         style_hash=_policy_hash(style),
         script_hash=_policy_hash(script),
-        blocks=_json_blocks(_rows(answers, page_images, changes)),
+        blocks=_json_blocks(rows),
     )
 
 
@@ -56,7 +66,7 @@ def _rows(
     # By question too, because a removed row's number may now be another row's id.
     unshown = {(change["id"], change["question"]): change for change in changes}
     for answer in answers:
-        row = _row(answer, page_images)
+        row = row_of(answer, page_images)
         if change := unshown.pop((answer["id"], answer["question"]), None):
             row |= _change_fields(change)
         yield row
@@ -72,7 +82,9 @@ def _change_fields(change: Change) -> Row:
     return {"change": change["change"], "before": change["before"], "after": change["after"]}
 
 
-def _row(answer: Answer, page_images: Mapping[tuple[str, int], PageImage]) -> Row:
+def row_of(answer: Answer, page_images: Mapping[tuple[str, int], PageImage]) -> Row:
+    """Contact details are masked, since a report is passed around more freely than the records."""
+    public = f"{answer['product'] or ''}\n{answer['text'] or ''}"
     regions_by_page: dict[tuple[str, int], list[object]] = {}
     for region in answer["regions"]:
         box = [round(edge) for edge in region["bbox"]]
@@ -83,13 +95,19 @@ def _row(answer: Answer, page_images: Mapping[tuple[str, int], PageImage]) -> Ro
         "error": answer["error"],
         "stale": answer["stale"],
         "rewrite": answer["text_source"] == "rewrite",
-        "extra": answer["extra"],
+        "review": answer["review"] != "unreviewed" and answer["review"],
+        "edited": answer["text_source"] == "editor",
+        "partial": answer.get("partial"),
+        "reason": answer.get("reason"),
+        "candidate": answer.get("candidate"),
+        "product": answer["product"],
+        "extra": {name: mask_contacts(value, public) for name, value in answer["extra"].items()},
         "cited": [[*page, page_images.get(page), regions] for page, regions in regions_by_page.items()],
         "best": [] if regions_by_page else [[hit["manual"], hit["page"]] for hit in answer["pages"]],
     }
     return {
         "id": answer["id"],
-        "question": answer["question"],
+        "question": mask_contacts(answer["question"], public),
         "status": answer["status"],
         "confidence": round(answer["confidence"], 4),
     } | {name: value for name, value in details.items() if value}

@@ -49,13 +49,20 @@ def test_each_kind_of_answer_shows_what_it_should(open_report):
     [
         ({"search": "TWIST filter"}, ["Clean the filter?"]),
         ({"search": "norway"}, ["Descale?"]),
-        ({"search": "(.*"}, []),
+        ({"search": "filter, (clean)!"}, ["Clean the filter?"]),
+        ({"search": "de-scale"}, ["Descale?"]),
+        ({"search": "f.*r"}, []),
+        ({"low": "60%", "high": "70"}, ["Pair it?", "Descale?"]),
+        ({"low": "0,8"}, ["Clean the filter?"]),
         ({"manual": "dw"}, ["Clean the filter?", "Price?"]),
         ({"manual": "dw", "status": "no_answer"}, ["Price?"]),
         ({"low": "0.6", "high": "0.7"}, ["Pair it?", "Descale?"]),
-        ({"order": "1"}, ["Price?", "Pair it?", "Descale?", "Clean the filter?"]),
-        ({"change": "any"}, ["Clean the filter?", "Old?"]),
-        ({"change": "vanished"}, ["Old?"]),
+        (
+            {"order": "1"},
+            ["Price?", "Pair it?", "Descale?", "Clean the filter?", "(empty question)", "(removed)"],
+        ),
+        ({"change": "any"}, ["Clean the filter?", "(removed)"]),
+        ({"change": "vanished"}, ["(removed)"]),
     ],
 )
 def test_filters(open_report, choices, questions):
@@ -87,8 +94,65 @@ def test_pictures_load_and_the_highlight_covers_its_region(open_report, tmp_path
 
     page.locator(".page").click()
     assert page.locator("dialog img").bounding_box()["width"] > 2 * sheet["width"]
-    page.locator("dialog").click()
+    page.keyboard.press("Escape")
     expect(page.locator("dialog")).to_be_hidden()
+    page.locator(".crops img").click()
+    assert page.locator("dialog img").bounding_box()["width"] > 600
+
+
+def test_an_enlarged_page_opens_at_its_highlight_and_turns(open_report, tmp_path):
+    save_picture(tmp_path / "pages" / "any.jpg")
+    pages = {("dw", number): PageImage("pages/any.jpg", 400, 800) for number in (1, 2)}
+    low = answer("a", regions=[region((100, 700, 300, 750))])
+    page = open_report([low, answer("b", regions=[region(page=2)])], pages)
+    page.locator(".page").first.click()
+    expect(page.locator("dialog .highlight")).to_be_in_viewport(ratio=1)
+    expect(page.locator("#page-before")).to_be_disabled()
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#viewer-title")).to_have_text("dw, page 2")
+    expect(page.locator("dialog .highlight")).to_have_count(0)
+
+
+def test_a_refusal_shows_its_reason_and_candidate(open_report):
+    candidate = {"text": "Use only salt.", "manual": "dw", "page": 4}
+    refused = answer("a", status="no_answer", text=None, reason="conflict", candidate=candidate, pages=[4])
+    text = open_report([refused]).locator("article").inner_text()
+    assert all(part in text for part in ("Two revisions", "Use only salt.", "from dw, page 4"))
+
+
+def test_views_survive_reload_and_back_and_counts_follow_them(open_report):
+    page = open_report(MIXED)
+    page.select_option("[name=status]", "answered")
+    page.locator("[name=search]").press_sequentially("pair")
+    page.reload()
+    expect(page.locator("h2")).to_have_text(["Pair it?"])
+    expect(page.locator("#totals")).to_have_text("answered 1")
+    page.go_back()
+    expect(page.locator("#totals")).to_have_text("answered 3")
+    page.click("text=id e")
+    page.reload()
+    expect(page.locator("h2")).to_have_text(["Descale?"])
+    page.go_back()
+    expect(page.locator("article")).to_have_count(3)
+
+
+def test_the_keyboard_reaches_every_row_and_copies(open_report):
+    page = open_report(answer(f"q{i}", question=f"{i}?", text=f"Text {i}.") for i in range(27))
+    seen = []
+    for key in "j" * 27 + "kkk":
+        page.keyboard.press(key)
+        seen.append(page.locator("article:focus h2").inner_text())
+    assert seen == [f"{i}?" for i in (*range(27), 25, 24, 23)]
+    bar, title = (page.locator(part).bounding_box() for part in ("#filters", "article:focus h2"))
+    assert title["y"] >= bar["y"] + bar["height"]
+    page.locator("article:focus").get_by_text("Copy").click()
+    assert page.evaluate("navigator.clipboard.readText()") == "Text 23."
+
+
+def test_contact_details_are_not_in_the_file():
+    ticket = answer("a", question="Why E14? Ring +44 20 7946 0958", extra={"from": "kim@example.com"})
+    html = "".join(render_report([ticket], {}))
+    assert "Why E14?" in html and "7946" not in html and "kim@" not in html
 
 
 def test_text_that_looks_like_markup_stays_text(open_report):
