@@ -15,11 +15,13 @@ __all__ = [
     "answer",
     "ask",
     "evaluate",
+    "export",
     "faq",
     "fetch",
     "gc",
     "index",
     "inspect",
+    "review",
     "run",
     "search",
     "train",
@@ -29,11 +31,13 @@ if TYPE_CHECKING:
     from manualqa.pipelines.answer import answer
     from manualqa.pipelines.ask import ask
     from manualqa.pipelines.evaluate import evaluate
+    from manualqa.pipelines.export import export
     from manualqa.pipelines.faq import faq
     from manualqa.pipelines.fetch import fetch
     from manualqa.pipelines.gc import gc
     from manualqa.pipelines.index import index
     from manualqa.pipelines.inspect import inspect
+    from manualqa.pipelines.review import review
     from manualqa.pipelines.run import run
     from manualqa.pipelines.search import search
     from manualqa.pipelines.train import train

@@ -29,6 +29,8 @@ COMMANDS = {
     "ask": Command("Answer one question in the terminal.", wording.ask),
     "search": Command("Rank pages or regions for a file of questions.", wording.search, has_max_errors=True),
     "faq": Command("Write questions and answers from the manuals.", wording.faq, has_max_errors=True),
+    "review": Command("Approve, correct or reject answers.", wording.review, has_max_errors=True),
+    "export": Command("Write the approved answers as a help centre.", wording.export),
     "evaluate": Command(
         "Score retrieval, text and regions against gold labels.", wording.evaluate, has_max_errors=True
     ),

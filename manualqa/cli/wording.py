@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from manualqa.schemas.answers import Answer
+from manualqa.schemas.decisions import ExportSummary, ReviewSummary
 from manualqa.schemas.faq import FaqSummary
 from manualqa.schemas.summaries import (
     AnswerSummary,
@@ -12,6 +13,7 @@ from manualqa.schemas.summaries import (
     EvaluationSummary,
     IndexSummary,
     Inspection,
+    ReviewCounts,
     RunSummary,
 )
 from manualqa.schemas.training import TrainSummary
@@ -69,6 +71,7 @@ def answer(summary: AnswerSummary, arguments: Arguments) -> Iterator[str]:
         f"{_batch(summary)}: {summary['answered']:,} answered, {summary['no_answer']:,} not in the manuals, "
         f"{summary['error']:,} errors; {summary['seconds']['total']:.1f} s."
     )
+    yield from _needs_review(summary["review"])
     yield f"Answers: {out}/answers.jsonl\nReport:  {out}/report.html"
 
 
@@ -81,7 +84,29 @@ def faq(summary: FaqSummary, arguments: Arguments) -> Iterator[str]:
     )
     if silent := len(summary["without_questions"]):
         yield f"{silent:,} manuals gave no question, and run.json names them. The rules read English only."
+    yield from _needs_review(summary["review"])
     yield f"FAQ:    {out}/answers.jsonl and {out}/faq.csv\nReport: {out}/report.html"
+
+
+def review(summary: ReviewSummary, arguments: Arguments) -> Iterator[str]:
+    yield f"{summary['recorded']:,} decisions recorded; {summary['unchanged']:,} were there already."
+    yield (
+        f"{summary['approved']:,} approved, {summary['rejected']:,} rejected, "
+        f"{summary['unreviewed']:,} unreviewed."
+    )
+    yield from _needs_review(summary)
+    if summary["gold_questions"]:
+        yield f"Gold: {summary['gold_questions']:,} questions in {arguments['gold']}"
+
+
+def export(summary: ExportSummary, arguments: Arguments) -> Iterator[str]:
+    yield f"{summary['exported']:,} articles in {_out(arguments)}, of which {summary['added']:,} are new."
+    for article in summary["withdrawn"]:
+        yield f"Withdrawn: {article['path']} ({article['id']}: {article['reason']})"
+    named = {article["id"] for article in summary["withdrawn"]}
+    for reason in dict.fromkeys(entry["reason"] for entry in summary["held_back"]):
+        if ids := [e["id"] for e in summary["held_back"] if e["reason"] == reason and e["id"] not in named]:
+            yield f"Held back ({reason}): {_names(ids)}"
 
 
 def train(summary: TrainSummary, arguments: Arguments) -> Iterator[str]:
@@ -106,11 +131,19 @@ def ask(answer: Answer, _: Arguments) -> Iterator[str]:
         yield from (f"Nearest: {page['manual']}, page {page['page']}" for page in answer["pages"][:3])
         return
     stale = "; from the last version that could be read" if answer["stale"] else ""
-    yield f"{answer['text']}\n\nConfidence {answer['confidence']:.2f}{stale}"
+    review = "" if answer["review"] == "unreviewed" else f"; review: {answer['review']}"
+    yield f"{answer['text']}\n\nConfidence {answer['confidence']:.2f}{stale}{review}"
     if answer["partial"]:
         yield "A part of the question has no answer."
     for region in answer["regions"]:
         yield f"{region['manual']}, page {region['page']}, {region['label']}: {region['image']}"
+
+
+def _needs_review(counts: ReviewCounts | None) -> Iterator[str]:
+    if counts and counts["outdated"]:
+        yield f"{counts['outdated']:,} decisions are outdated, because the manual now says something else."
+    if counts and counts["missing"]:
+        yield f"Approved, but no longer in the run: {_names(counts['missing'])}"
 
 
 def _names(names: Sequence[str]) -> str:

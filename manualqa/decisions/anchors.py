@@ -60,6 +60,9 @@ class Anchors:
             "pages": [],
             "regions": [region_hit(name, regions[number], 1.0) for number in chosen],
             "quoted": lines,
+            "reason": None,
+            "candidate": None,
+            "partial": False,
         }
         printed = self._pictures.print(finding)
         return Content(printed["text"], "quotation", printed["markdown"], list(map(dict, printed["regions"])))

@@ -49,8 +49,8 @@ class PageRenderer:
         bottom = min(math.ceil((y1 - y0) * scale + GRID_OFFSET) - picture.y, picture.height)
         return as_image(picture), (-picture.x, -picture.y, right, bottom)
 
-    def page_image(self) -> bytes:
-        picture = grey_if_colourless(as_image(self.render(PAGE_IMAGE_PIXELS / max(self.size))))
+    def page_image(self, pixels: int = PAGE_IMAGE_PIXELS) -> bytes:
+        picture = grey_if_colourless(as_image(self.render(pixels / max(self.size))))
         return _encoded(picture, "JPEG", quality=JPEG_QUALITY, comment=PICTURE_MARK)
 
     def square(self, side: int) -> NDArray[np.uint8]:

@@ -1,0 +1,1 @@
+"""Approved answers as the files of a help centre."""
