@@ -63,6 +63,7 @@ def measure(page: Page, url: str, count: int) -> None:
     timed("search", lambda turn: (page.fill("[name=search]", f"how {turn}7"), settled()), 5)
     page.fill("[name=search]", "")
     timed("sort", lambda turn: (page.select_option("[name=order]", ("1", "-1")[turn % 2]), settled()), 4)
+    page.select_option("[name=order]", "")
     page.on("dialog", lambda dialog: dialog.accept())
     timed(f"approve all {count:,}", lambda _: (page.click("#toolbar button"), settled()))
     print(page.inner_text("#totals"))

@@ -169,8 +169,7 @@ def test_approved_topics_answer_later_tickets_until_their_sections_change(tmp_pa
 
 
 def choose_only_the_door_steps(page):
-    for _ in range(page.locator(".region[aria-pressed=true]").count()):
-        page.locator(".region[aria-pressed=true]").first.press("Space")
+    page.get_by_role("button", name="Clear").click()
     while (shown := int(page.inner_text("#viewer-title").rpartition(" ")[2])) != 5:
         page.keyboard.press("ArrowRight" if shown < 5 else "ArrowLeft")
         expect(page.locator("#viewer-title")).not_to_have_text(f"oven, page {shown}")

@@ -6,15 +6,24 @@ const squeezed = (text) => text.replace(/\s+/g, "");
 function chooseRegions(manual, page, isWanted, onChosen) {
   const chosen = new Set();
   const seen = new Set();
+  // Some may be on pages that are not shown, so they are counted, and can all be dropped.
+  const clear = button("", () => {
+    chosen.clear();
+    for (const box of byId("viewed").querySelectorAll(".region")) box.ariaPressed = false;
+    count();
+  });
+  const count = () => (clear.textContent = `Clear ${chosen.size} chosen`);
   const overlay = (found) =>
     found.regions.map((region) => {
       if (!seen.has(region.number) && isWanted(found.page, region)) chosen.add(region.number);
       seen.add(region.number);
+      count();
       const box = placed(element("button", "region"), region.box, found.picture);
       Object.assign(box, { ariaLabel: region.text || "figure", ariaPressed: chosen.has(region.number) });
       box.onclick = () => {
         if (!chosen.delete(region.number)) chosen.add(region.number);
         box.ariaPressed = chosen.has(region.number);
+        count();
       };
       return box;
     });
@@ -25,7 +34,7 @@ function chooseRegions(manual, page, isWanted, onChosen) {
       onChosen(choice, (await call("quote", choice)).text);
     }),
   );
-  return { overlay, show: () => viewer.showPage(manual, page, [], overlay, [use]) };
+  return { overlay, show: () => viewer.showPage(manual, page, [], overlay, [clear, " ", use]) };
 }
 
 async function chooseFromCited(row, onChosen) {
