@@ -1,6 +1,7 @@
 """Fixtures that several folders share. Each imports what it needs, so that other tests do not pay for it."""
 
 import os
+import re
 import shutil
 import signal
 from pathlib import Path
@@ -91,8 +92,9 @@ def new_page(browser):
     problems = []
 
     def note(message):
-        # The browser logs every refused request too.
-        if "409" not in message.text and "favicon" not in message.location["url"]:
+        # The browser also logs a refused decision, and requests that outlive a test's server.
+        is_expected = re.search("status of 409|ERR_CONNECTION|ERR_EMPTY_RESPONSE", message.text)
+        if not is_expected and "favicon" not in message.location["url"]:
             problems.append(message.text)
 
     def open_page(url):
