@@ -63,8 +63,7 @@ class IncrementalRun:
         self.errors: dict[str, str] = {}
         self._runtime: RuntimeOptions | None = None
         # Read before any work, so that a wrong --reviews or a damaged file costs none.
-        location = reviews_location(output.url, options.reviews) if output.claims(NOTES_FILE) else None
-        self._decision_log = DecisionLog(location) if location else None
+        self._decision_log = self._open_decisions() if output.claims(NOTES_FILE) else None
 
     def start_workers(self, beams: int = 1) -> ProfileAddress:
         self.executor.share(f"{self.source.store.url}/{MARKER}", self.output.marker_url)
@@ -143,6 +142,17 @@ class IncrementalRun:
         except OSError as error:
             # The run has published, so it must not end as one that changed nothing.
             log.warning("outdated files are left for the next run to delete: %s", error)
+
+    def _open_decisions(self) -> DecisionLog | None:
+        location = reviews_location(self.output.url, self._options.reviews)
+        try:
+            return DecisionLog(location) if location else None
+        except PermissionError:
+            # A job that has never used decisions may have no right to look beside its output.
+            if self._options.reviews or (self.published.notes and self.published.notes.decided):
+                raise
+            log.warning("%s may not be read, so no editor's decision is applied", location)
+            return None
 
     def _decisions(self) -> AppliedDecisions | None:
         """None for a command that applies no decisions."""

@@ -14,8 +14,9 @@ from tests.pipelines.corpus import ASKED, write_manual
 DEPLOY = Path(__file__).parents[2] / "deploy"
 
 
-def credentials_under_the_sample_policy(bucket_name):
+def credentials_under_the_sample_policy(bucket_name, reviews="answers.reviews"):
     policy = (DEPLOY / "s3_policy.json").read_text().replace("YOUR_BUCKET", bucket_name)
+    policy = policy.replace("answers.reviews", reviews)
     role = {"RoleArn": "arn:aws:iam::000000000000:role/unused", "RoleSessionName": "nightly"}
     keys = boto3.Session().client("sts").assume_role(Policy=policy, **role)["Credentials"]
     return {
@@ -60,3 +61,14 @@ def test_nightly_runs_need_only_the_sample_policy_and_copy_nothing_twice(bucket,
         list(open_folder(f"{bucket}/other").walk())
     with pytest.raises(PermissionError):
         open_folder(manuals).delete("kettle.pdf")
+
+
+def test_a_job_that_may_not_read_decisions_runs_unless_it_names_them(bucket, tmp_path, monkeypatch):
+    write_manual(tmp_path / "manuals/kettle.pdf")
+    (tmp_path / "questions.txt").write_text(ASKED[0])
+    for variable, value in credentials_under_the_sample_policy(bucket.removeprefix("s3://"), "none").items():
+        monkeypatch.setenv(variable, value)
+    run = "run", tmp_path / "manuals", tmp_path / "questions.txt", "--out", f"{bucket}/answers"
+    done = command(*run)
+    assert done.returncode == 0 and "no editor's decision is applied" in done.stderr
+    assert command(*run, "--reviews", f"{bucket}/answers.reviews").returncode == 2
