@@ -35,7 +35,7 @@ def main() -> None:
     segments = {row["manual"]: snapshot.segments[row["manual"]] for row in gold}
     pages = sum(segment.pages for segment in segments.values())
     proposals, checked = {}, {}
-    corpus = StoredCorpus(store, segments)
+    corpus = StoredCorpus(store, snapshot)
     profile = load_profile(corpus, snapshot.model, RuntimeOptions())
     embed = partial(pooled_vectors, profile.retriever.encoder)
 

@@ -16,6 +16,7 @@ import numpy as np
 from timing import PEERS, fresh, read_lines, timed
 
 from manualqa.models.matching import matcher_for
+from manualqa.models.presets import PRESETS
 from manualqa.models.ura.model import UraModel
 from manualqa.retrieval.codec import stored_tokens
 from manualqa.retrieval.corpus import StoredCorpus
@@ -26,7 +27,7 @@ from manualqa.retrieval.query import encode_queries
 from manualqa.schemas.recipe import Recipe
 from manualqa.schemas.regions import Label, Region, Role
 from manualqa.schemas.settings import RuntimeOptions
-from manualqa.schemas.snapshots import Segment
+from manualqa.schemas.snapshots import Manual, Segment, Snapshot
 from manualqa.store.segments import read_regions, write_regions, write_vectors
 from manualqa.store.store import Store
 
@@ -90,7 +91,8 @@ class Corpus:
         ]
         write_regions(store, "regions", regions)
         segment = Segment("", Recipe("", "", ""), pages, 0, 0, 0, "", "regions", tuple(files))
-        return ManualIndex(StoredCorpus(store, {"all": segment}), "all", matcher_for("cpu"))
+        snapshot = Snapshot(1, "", PRESETS["mini"], segment.recipe, {"all": Manual("all", "", segment)})
+        return ManualIndex(StoredCorpus(store, snapshot), "all", matcher_for("cpu"))
 
     def exact(self, pages: int, weighted: list[np.ndarray]) -> list[set[int]]:
         numbers, pairs = self.passages(pages)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from manualqa.answering.candidates import SHARPNESS, sigmoid
+from manualqa.answering.candidates import sigmoid
 from manualqa.answering.selection import Selection
-from manualqa.retrieval.hits import Hit, Ranking, Window
+from manualqa.retrieval.hits import Ranking
 from manualqa.schemas.models import Calibration
 
 # The ranks that show what an unrelated passage scores for this question.
@@ -23,13 +23,8 @@ class Features(NamedTuple):
 
 
 def confidence(ranking: Ranking, selection: Selection, calibration: Calibration) -> float:
-    if calibration.reader:
-        features = reader_features(ranking, selection)
-        share = _share_of_best_manual(ranking.windows, calibration.reader.sharpness)
-    else:
-        features = retrieval_features(ranking)
-        share = _share_of_best_manual(ranking.hits, SHARPNESS)
-    return share * chance_of(features, calibration)
+    features = reader_features(ranking, selection) if calibration.reader else retrieval_features(ranking)
+    return chance_of(features, calibration)
 
 
 def chance_of(features: Features, calibration: Calibration) -> float:
@@ -57,11 +52,3 @@ def retrieval_features(ranking: Ranking) -> Features:
     lead = scores[0] - float(np.mean(scores[_BACKGROUND] or scores[-1:]))
     # The zero holds the place of a feature that folders trained by release 0.2.0 have a weight for.
     return Features((float(worst_token), best.signals.pooled, 0, 1), (lead, 1))
-
-
-def _share_of_best_manual(places: Sequence[Hit | Window], sharpness: float) -> float:
-    """Near 1/n when n manuals fit equally. Manuals with the very same text count as one."""
-    best = places[0]
-    leaders = {place.manual: place for place in reversed(places)}
-    others = [place.score for place in leaders.values() if place.passage.texts != best.passage.texts]
-    return float(1 / (1 + np.exp(sharpness * (np.array(others) - best.score)).sum()))

@@ -2,23 +2,45 @@
 
 from collections.abc import Sequence
 
+from manualqa.answering.agreement import agreed, refused
+from manualqa.answering.guarantees import reason_for_silence
 from manualqa.answering.profile import Profile
 from manualqa.answering.quotation import quote, text_of
 from manualqa.answering.reader import Reading
 from manualqa.answering.retrieved import Retrieved, RetrievedPart
 from manualqa.answering.rewriting import rewrite
+from manualqa.models.presets import can_read
 from manualqa.models.roles import Writer
+from manualqa.retrieval.hits import Ranking
 from manualqa.retrieval.manual_index import ManualIndexes
 from manualqa.retrieval.query import Request
 from manualqa.schemas.answers import Finding, RejectedQuotation
+from manualqa.text.detection import sure_language
 from manualqa.text.messages import clean_message
 
 
 def retrieve(profile: Profile, requests: Sequence[Request]) -> list[Retrieved]:
-    return [
-        Retrieved.from_rankings(rankings, profile.retriever.indexes, profile.calibration)
-        for rankings in profile.retriever.rank(requests)
-    ]
+    retriever = profile.retriever
+    routes = retriever.route(requests)
+    found = []
+    for route, by_manual in zip(routes, retriever.rank_by_manual(requests, routes), strict=True):
+        if route.refusal:
+            unasked = Retrieved([RetrievedPart(route.question, reason_for_silence(route.question))], [])
+            found.append(refused(unasked, route.refusal))
+        else:
+            assessed = {name: _assessed(profile, name, rankings) for name, rankings in by_manual.items()}
+            found.append(agreed(assessed, retriever.indexes, profile.calibration.threshold))
+    return found
+
+
+def _assessed(profile: Profile, manual: str, rankings: Sequence[Ranking]) -> Retrieved:
+    indexes, model = profile.retriever.indexes, profile.model_for(manual)
+    retrieved = Retrieved.from_rankings(rankings, indexes, model.calibration)
+    asked_in = sure_language(" ".join(ranking.query.text for ranking in rankings))
+    # Pages in the question's own language are still found by their words.
+    reads_question = not asked_in or can_read(model, [asked_in]) or asked_in in indexes[manual].spoken
+    is_readable = reads_question and can_read(model, indexes[manual].languages)
+    return retrieved if is_readable else refused(retrieved, "unsupported_language")
 
 
 def read(

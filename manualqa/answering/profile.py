@@ -1,18 +1,19 @@
 """Which model fills which role. This is the only place where answering looks at a model's config."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 from manualqa.answering.generation import DecodingReader
 from manualqa.answering.reader import QuotingReader, Reader
 from manualqa.models.matching import matcher_for
+from manualqa.models.presets import MULTILINGUAL
 from manualqa.models.ura.model import UraModel, load_model
 from manualqa.retrieval.corpus import Corpus
 from manualqa.retrieval.hits import fusion_of
 from manualqa.retrieval.manual_index import ManualIndexes
 from manualqa.retrieval.reading import read_windows
 from manualqa.retrieval.reranking import rerank
-from manualqa.retrieval.retriever import Retriever, SecondPass
+from manualqa.retrieval.retriever import Retriever, SearchModels, SecondPass
 from manualqa.schemas.models import Calibration, UraConfig
 from manualqa.schemas.settings import RuntimeOptions
 
@@ -26,15 +27,24 @@ class Profile:
     calibration: Calibration
     # How the models run on this machine.
     runtime: RuntimeOptions
+    model: UraConfig
+
+    def model_for(self, manual: str) -> UraConfig:
+        return MULTILINGUAL if self.retriever.indexes.corpus.is_multilingual(manual) else self.model
 
 
 def load_profile(corpus: Corpus, config: UraConfig, options: RuntimeOptions, beams: int = 1) -> Profile:
     model = load_model(config, options)
     config = model.config
     indexes = ManualIndexes(corpus, matcher_for(model.options.device))
-    retriever = Retriever(indexes, model, fusion_of(config), _second_pass(model, indexes))
+    multilingual = cache(lambda: _search_models(load_model(MULTILINGUAL, options), indexes))
+    retriever = Retriever(indexes, _search_models(model, indexes), multilingual)
     reader = DecodingReader(indexes, model, config, beams) if config.has_decoder else QuotingReader(indexes)
-    return Profile(retriever, reader, config.calibration, model.options)
+    return Profile(retriever, reader, config.calibration, model.options, config)
+
+
+def _search_models(model: UraModel, indexes: ManualIndexes) -> SearchModels:
+    return SearchModels(model, fusion_of(model.config), _second_pass(model, indexes))
 
 
 def _second_pass(model: UraModel, indexes: ManualIndexes) -> SecondPass | None:

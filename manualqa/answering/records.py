@@ -3,6 +3,8 @@
 from manualqa.schemas.answers import Answer, Finding, PrintedFinding, SearchResult
 from manualqa.schemas.questions import Question
 from manualqa.schemas.snapshots import Snapshot
+from manualqa.text.detection import question_language, sure_language
+from manualqa.text.messages import clean_message
 
 _NOTHING: PrintedFinding = {
     "status": "error",
@@ -26,6 +28,7 @@ def answer_record(
     """With both a finding and an error, the finding is the last good one."""
     # A last good finding from an earlier release may lack the newer fields.
     found = _NOTHING | finding if finding else _NOTHING
+    manual = _quoted_manual(found)
     return {
         "id": question.id,
         "question": question.text,
@@ -37,7 +40,9 @@ def answer_record(
         "confidence": found["confidence"],
         "pages": found["pages"],
         "regions": found["regions"],
-        "product": _product(finding, snapshot),
+        "product": snapshot.catalog[manual].product if manual else None,
+        "language": _language(found["text"] or "", snapshot, manual) if manual else None,
+        "question_language": sure_language(clean_message(question.text)) or None,
         "reason": found["reason"],
         "candidate": found["candidate"],
         "partial": found["partial"],
@@ -67,11 +72,16 @@ def cited_manuals(finding: Finding | Answer) -> list[str]:
     return sorted({hit["manual"] for hit in hits})
 
 
-def _product(finding: Finding | None, snapshot: Snapshot) -> str | None:
-    if finding is None or finding["status"] != "answered":
+def _quoted_manual(finding: Finding) -> str | None:
+    if finding["status"] != "answered":
         return None
-    quoted = finding["regions"][0]["manual"] if finding["regions"] else finding["pages"][0]["manual"]
-    return snapshot.catalog[quoted].product
+    return finding["regions"][0]["manual"] if finding["regions"] else finding["pages"][0]["manual"]
+
+
+def _language(text: str, snapshot: Snapshot, manual: str) -> str | None:
+    """Of a manual with several, the one that is quoted. A store of release 0.2.0 has recorded none."""
+    segment = snapshot.manuals[manual].segment
+    return question_language(text, segment.languages if segment else ()) or sure_language(text) or None
 
 
 def _is_stale(finding: Finding | None, snapshot: Snapshot, error: str | None) -> bool:

@@ -11,5 +11,7 @@ ANSWER_VERSION = 4
 def answering_fingerprint() -> str:
     shipped_reader = with_shipped_reader(PRESETS["mini"]).to_json()
     return fingerprint(
-        ANSWER_VERSION, shipped_reader, *map(table_fingerprint, ("terms", "reading", "rewriting", "messages"))
+        ANSWER_VERSION,
+        shipped_reader,
+        *map(table_fingerprint, ("terms", "reading", "rewriting", "messages", "products")),
     )

@@ -29,7 +29,7 @@ def build_catalog(
     guessed = base.manuals if base and base.guessed_by == guess_fingerprint() else {}
     catalog = {}
     for name, manual in sorted(manuals.items()):
-        is_known = name in guessed and _cover(guessed[name]) == _cover(manual)
+        is_known = name in guessed and guessed[name].cover == manual.cover
         guess = Guess(earlier[name].title, earlier[name].models) if is_known else _guess(manual)
         since = earlier[name].since if name in earlier else number
         catalog[name] = CatalogEntry(name, *guess, table.get(name, NOT_DECLARED), since)
@@ -45,8 +45,4 @@ def catalog_of_old_snapshot(manuals: Mapping[str, Manual]) -> dict[str, CatalogE
 
 
 def _guess(manual: Manual) -> Guess:
-    return guess_product(manual.name, _cover(manual))
-
-
-def _cover(manual: Manual) -> str:
-    return manual.segment.cover if manual.segment else ""
+    return guess_product(manual.name, manual.cover)

@@ -6,6 +6,7 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from manualqa.catalog.names import (
+    MIN_CODE_LENGTH,
     NAME_WORD,
     is_model_code,
     name_key,
@@ -29,7 +30,7 @@ VARIANT_WORDS = words_in_any_language("products.variant_words")
 COMMON_NAMES = words_in_any_language("products.common_names")
 
 _ADDRESS = re.compile(r"\S*(?:www\.|https?:|@|\.(?:pdf|docx?|indd|fm)\b)\S*|['’]s\b", re.IGNORECASE)
-_VERSION = re.compile(r"[vr]\d+")
+_VERSION = re.compile(r"v\d\d?|r\d")
 # What may stand between two words of one name, or of a list of models.
 _JOINT = re.compile(r"[®™]? ?[/&,]? ?")
 
@@ -50,6 +51,12 @@ def title_words(cover: str) -> list[str]:
     """The words at the top of a cover that may say what the product is."""
     words = NAME_WORD.findall(_plain(cover))[:TITLE_WORDS]
     return [word for word in words if word.casefold() not in GENERIC_WORDS]
+
+
+def cover_codes(cover: str) -> list[str]:
+    """Every code on it that is long enough to be a model's."""
+    words = NAME_WORD.findall(_plain(cover))
+    return [word for word in words if is_model_code(word) and len(name_key(word)) >= MIN_CODE_LENGTH]
 
 
 def file_words(name: str) -> list[str]:

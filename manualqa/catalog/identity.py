@@ -89,7 +89,7 @@ def _inherited(
     likenesses: list[Callable[[Manual, CatalogEntry], str]] = [
         lambda manual, _: manual.segment.pdf if manual.segment else "",
         lambda manual, _: without_file_marks(manual.name),
-        document_key,
+        lambda manual, entry: document_key(manual.name, manual.cover, entry),
     ]
     for likeness in likenesses:
         if not gone:

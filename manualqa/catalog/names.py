@@ -10,12 +10,16 @@ _PIECE = rf"(?:[^\W_{UNSPACED_LETTERS}]+\+?)"
 # A word of a name. Hyphens join, as in KT-200, and a plus belongs to it, as in S7+.
 NAME_WORD = re.compile(rf"{_PIECE}(?:[-‐‑]{_PIECE})*|[{UNSPACED_LETTERS}]+")
 
+# A shorter code is too often something else: an error, a key or a programme.
+MIN_CODE_LENGTH = 4
+
 _NOT_IN_KEY = re.compile(r"[^\w+]|_")
 _AMOUNT = re.compile(rf"[\d-]+{cue_in_any_language('products.after_number')}", re.IGNORECASE)
 _REVISION = cue_in_any_language("products.revision")
-_DATE = r"(?:19|20)\d\d(?:[-_./]?[01]\d(?:[-_./]?[0-3]\d)?)?"
+# Not every year, since 2000 is more often a series.
+_DATE = r"20[1-3]\d(?:[-_./]?[01]\d(?:[-_./]?[0-3]\d)?)?"
 _FILE_MARK = re.compile(
-    rf"(?:[-_. ]+(?:(?:v|r|{_REVISION})[-_. ]?\d+(?:[._]\d+)*[a-z]?|{_REVISION}[-_. ]?[a-z]|{_DATE}"
+    rf"(?:[-_. ]+(?:(?:v|{_REVISION})[-_. ]?\d\d?(?:[._]\d+)*|r\d|{_REVISION}[-_. ]?[a-z]\d*|{_DATE}"
     rf"|{cue_in_any_language('products.file_state')}\d?)| ?\(\d+\))$",
     re.IGNORECASE,
 )
@@ -36,6 +40,10 @@ def is_model_code(word: str) -> bool:
     """Letters and digits together, but not an amount such as 230V or 24-hour."""
     has_both = any(map(str.isdigit, word)) and any(map(str.isalpha, word))
     return has_both and not _AMOUNT.fullmatch(word)
+
+
+def is_year(key: str) -> bool:
+    return bool(re.fullmatch(_DATE, key))
 
 
 def series_of(key: str) -> str:

@@ -50,13 +50,13 @@ def may_be_one_document(manuals: tuple[Manual, Manual], entries: tuple[CatalogEn
     return not any(one and other and one.isdisjoint(other) for one, other in (products, languages))
 
 
-def document_key(manual: Manual, entry: CatalogEntry) -> str:
+def document_key(name: str, whole_cover: str, entry: CatalogEntry) -> str:
     """Shared by manuals with the same cover. Empty if the cover does not name a product."""
-    cover = cover_key(manual.segment.cover) if manual.segment else ""
+    cover = cover_key(whole_cover)
     if not entry.models and name_key(entry.title) not in name_key(cover):
         return ""
     # One cover may serve a family, whose members only the files' names tell apart.
-    in_file = set(map(name_key, filter(is_model_code, file_words(without_file_marks(manual.name)))))
+    in_file = set(map(name_key, filter(is_model_code, file_words(without_file_marks(name)))))
     on_cover = set(map(name_key, entry.models))
     members = sorted(in_file & on_cover) if len(on_cover) > 1 else []
     return " ".join([cover, *members])
@@ -71,7 +71,9 @@ def undeclared_revisions(
     groups = list(grouped(pdfs, lambda name: catalog[name].product_id).values())
     for same_title in grouped(pdfs, lambda name: catalog[name].title).values():
         if len(same_title) > 1:
-            by_cover = grouped(same_title, lambda name: document_key(manuals[name], catalog[name]))
+            by_cover = grouped(
+                same_title, lambda name: document_key(name, manuals[name].cover, catalog[name])
+            )
             groups += [_like_first(names, manuals, catalog) for key, names in by_cover.items() if key]
     distinct = {tuple(sorted(names)) for names in groups if len({pdfs[name] for name in names}) > 1}
     return sorted(map(list, distinct))

@@ -19,6 +19,12 @@ from manualqa.schemas.summaries import (
 from manualqa.schemas.training import TrainSummary
 
 NAMES_SHOWN = 10
+_REFUSALS = {
+    "unknown_product": "The store has no manual for that product.",
+    "ambiguous_product": "The answer depends on the product. Name it, or give --manual.",
+    "conflict": "Two revisions of the manual differ. Remove one, or index with --catalog and `supersedes`.",
+    "unsupported_language": "The store's model does not read the language of the question or of the manual.",
+}
 
 Arguments = Mapping[str, Any]
 Describe = Callable[[Any, Arguments], Iterator[str]]
@@ -127,7 +133,8 @@ def ask(answer: Answer, _: Arguments) -> Iterator[str]:
     if answer["text"] is None:
         if answer["reason"] == "hazard":
             yield "This reports a danger, and no safe answer was found. Pass it to a person."
-        yield f"The manuals do not seem to say (confidence {answer['confidence']:.2f})."
+        unsure = f"The manuals do not seem to say (confidence {answer['confidence']:.2f})."
+        yield _REFUSALS.get(answer["reason"] or "", unsure)
         yield from (f"Nearest: {page['manual']}, page {page['page']}" for page in answer["pages"][:3])
         return
     stale = "; from the last version that could be read" if answer["stale"] else ""

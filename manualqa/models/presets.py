@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Collection
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -52,6 +53,8 @@ _PRESETS = (
     ),
 )
 PRESETS = {preset.name: preset for preset in _PRESETS}
+# It encodes the manuals of a store that the store's own model cannot read.
+MULTILINGUAL = PRESETS["mini-multilingual"]
 SHIPPED_READER = Path(__file__).parent / "reader" / "mini"
 
 
@@ -63,6 +66,16 @@ def with_shipped_reader(config: UraConfig) -> UraConfig:
 @cache
 def _trained_mini() -> UraConfig:
     return replace(read_folder(SHIPPED_READER), name="mini")
+
+
+def reads_only_english(model: UraConfig) -> bool:
+    """Of an encoder that the user has chosen or trained, nothing is assumed."""
+    return model.encoder_fingerprint == PRESETS["mini"].encoder_fingerprint
+
+
+def can_read(model: UraConfig, languages: Collection[str]) -> bool:
+    """Whether it reads one of a text's languages, which may be unknown."""
+    return not languages or "en" in languages or not reads_only_english(model)
 
 
 def in_this_release(stored: UraConfig) -> UraConfig:

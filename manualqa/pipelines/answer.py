@@ -73,7 +73,7 @@ def answering(
             return (yield from result_of(DrawFindings(run.snapshot_address, output.url, findings)))
 
         batch.compute(job)
-        with run.publishing(batch.rows, batch.fingerprint) as drafts:
+        with run.publishing(batch.rows, batch.fingerprint, also_keep=batch.route_keys) as drafts:
             summary: AnswerSummary = {
                 **batch.summary(drafts.rows),
                 "answered": drafts.statuses["answered"],

@@ -46,7 +46,7 @@ def ask(
         raise ManualQAError(error)
     settings, source = settings.with_pinned_writer(), choice.open(store)
     request = Request(question, Scopes(source.snapshot).resolve(manual))
-    corpus = StoredCorpus(source.store, source.snapshot.answering)
+    corpus = StoredCorpus(source.store, source.snapshot)
     profile = load_profile(corpus, source.model, runtime, settings.beams)
     threshold, writer = settings.threshold(source.model), writer_of(settings.writer, runtime)
     [finding] = read(profile, [question], retrieve(profile, [request]), threshold, writer)

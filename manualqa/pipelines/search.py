@@ -53,7 +53,7 @@ def write_results(
         batch.compute(
             lambda asked: result_of(SearchQuestions(run.start_workers(), output.url, asked, regions))
         )
-        with run.publishing(batch.rows, batch.fingerprint) as drafts:
+        with run.publishing(batch.rows, batch.fingerprint, also_keep=batch.route_keys) as drafts:
             summary = batch.summary(drafts.rows)
             write_json(drafts.folder / SUMMARY_FILE, summary)
     return summary

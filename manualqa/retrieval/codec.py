@@ -74,6 +74,11 @@ def pooled_rows(column: pa.ChunkedArray) -> NDArray[np.int8]:
     return binary_table(column, len(column[0].as_py()) if len(column) else 0).view(np.int8)
 
 
+def pooled_signs(vectors: pa.Table) -> bytes:
+    """What the routing index keeps of each passage."""
+    return np.packbits(pooled_rows(vectors["pooled"]) > 0, axis=1).tobytes()
+
+
 def unit_rows(rows: NDArray[np.int8] | NDArray[np.float32]) -> NDArray[np.float32]:
     vectors = rows.astype(np.float32)
     return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))

@@ -15,14 +15,16 @@ from manualqa.retrieval.hits import Fusion, Hit, Signals
 from manualqa.retrieval.late_interaction import Matches, TokenVectors
 from manualqa.retrieval.lexical import LexicalIndex
 from manualqa.retrieval.query import Query
-from manualqa.retrieval.routing.own_name import OwnName
 from manualqa.retrieval.windows import cut_windows
 from manualqa.schemas.passages import Passage
 from manualqa.schemas.regions import Region
 from manualqa.text.codes import ManualCodes
+from manualqa.text.detection import manual_languages, sure_language
 
 PAGES_REPORTED = 5
 MANUALS_IN_MEMORY = 16
+# In a manual of several languages, on the scale of a cosine. The lead only decides between equals.
+OTHER_LANGUAGE_HANDICAP, DEFAULT_LANGUAGE_LEAD = 0.3, 0.05
 
 _QUESTIONS_PER_BLOCK = 16
 
@@ -31,13 +33,11 @@ class Search(NamedTuple):
     query: Query
     # Empty for all pages.
     pages: Sequence[int] = ()
-    # Added to every score, to compare this manual with others.
-    bonus: float = 0.0
 
 
 class ManualIndex:
     def __init__(self, corpus: Corpus, name: str, matcher: Matcher) -> None:
-        self.name, self.regions = name, corpus.regions(name)
+        self.corpus, self.name, self.regions = corpus, name, corpus.regions(name)
         table = corpus.vectors(name)
         columns = (table[name].to_pylist() for name in ("page", "heading", "regions", "texts"))
         self.passages = [
@@ -72,8 +72,11 @@ class ManualIndex:
         return ManualCodes([self.name, self._cover, *(region.text for region in self.regions.values())])
 
     @cached_property
-    def own_name(self) -> OwnName:
-        return OwnName(self.name, self._cover, self.regions.values())
+    def languages(self) -> tuple[str, ...]:
+        """A store of release 0.2.0 has not recorded them."""
+        regions = self.regions.values()
+        recorded = self.corpus.languages(self.name)
+        return recorded or manual_languages([r.text for r in regions], [r.language for r in regions])
 
     def section_of(self, region: int) -> dict[int, Region]:
         return {number: self.regions[number] for number in self.sections[self.regions[region].section]}
@@ -99,7 +102,7 @@ class ManualIndex:
             return hits
         candidates, cheap_signals = {}, {}
         cosines = self._pooled_cosines([search.query.pooled for search in searches])
-        for place, ((query, pages, _), pooled) in enumerate(zip(searches, cosines, strict=True)):
+        for place, ((query, pages), pooled) in enumerate(zip(searches, cosines, strict=True)):
             allowed = self._allowed(query, pages)
             if len(allowed):
                 candidates[place], cheap_signals[place] = self._candidates(query, pooled, allowed, fusion)
@@ -125,7 +128,7 @@ class ManualIndex:
     ) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
         """With their pooled and lexical signals."""
         lexical = self.lexical.scores(query.terms)
-        costs = -(pooled + fusion.cheap_lexical_weight * lexical)[allowed]
+        costs = (self._handicaps(query) - pooled - fusion.cheap_lexical_weight * lexical)[allowed]
         last = min(fusion.candidates, len(costs)) - 1
         close = np.flatnonzero(costs <= np.partition(costs, last)[last])
         candidates = allowed[close[np.argsort(costs[close], kind="stable")[: last + 1]]]
@@ -153,7 +156,7 @@ class ManualIndex:
         np.maximum.at(by_section, places, by_passage)
         late = (by_passage + by_section[places]) @ weights / 2
         signals = np.column_stack([late, cheap]).astype(float)
-        scores = signals @ fusion.weights + search.bonus
+        scores = signals @ fusion.weights - self._handicaps(query)[candidates]
         by_part = [matches.by_part[start:end] for start, end in pairwise([*matches.starts.tolist(), None])]
         columns = (array.tolist() for array in (candidates, self._sections[candidates], signals, scores))
         return [
@@ -167,7 +170,7 @@ class ManualIndex:
 
     def _allowed(self, query: Query, pages: Sequence[int]) -> NDArray[np.intp]:
         """A report of danger is looked up only in the passages on that danger, if there are any."""
-        allowed = np.flatnonzero(np.isin(self._pages, pages) if pages else self._in_language_of(query))
+        allowed = np.flatnonzero(np.isin(self._pages, pages)) if pages else np.arange(len(self._pages))
         if query.danger is None:
             return allowed
         passages = (self.passages[number] for number in allowed.tolist())
@@ -175,15 +178,18 @@ class ManualIndex:
         return allowed[matches] if any(matches) else allowed
 
     @cached_property
-    def _spoken(self) -> list[str]:
+    def spoken(self) -> list[str]:
+        """Every language of a manual that has several, however little of it there is."""
         return sorted(set(self._languages.tolist()) - {""})
 
-    def _in_language_of(self, query: Query) -> NDArray[np.bool_]:
-        if len(self._spoken) < 2:
-            return np.ones(len(self.passages), bool)
-        from manualqa.text.detection import question_language
-
-        return np.isin(self._languages, ["", question_language(query.text, self._spoken)])
+    def _handicaps(self, query: Query) -> NDArray[np.float32]:
+        """For each passage, what it loses for not being in the question's language. None is excluded."""
+        if len(self.spoken) < 2:
+            return np.zeros(len(self.passages), np.float32)
+        language, handicap = sure_language(query.text), OTHER_LANGUAGE_HANDICAP
+        if language not in self.spoken:
+            language, handicap = "en" if "en" in self.spoken else self.languages[0], DEFAULT_LANGUAGE_LEAD
+        return np.where(np.isin(self._languages, ["", language]), 0, handicap).astype(np.float32)
 
 
 class ManualIndexes:

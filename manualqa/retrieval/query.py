@@ -13,7 +13,16 @@ from manualqa.models.ura.tokens import UraTokenizer
 from manualqa.retrieval.codec import pool
 from manualqa.retrieval.hazards import reported_danger
 from manualqa.retrieval.routing.scope import Scope
+from manualqa.schemas.answers import Reason
 from manualqa.text.words import terms
+
+
+class Route(NamedTuple):
+    # As it is looked up: without greetings, and without the product's name.
+    question: str
+    manuals: tuple[str, ...]
+    # Why there are none.
+    refusal: Reason | None = None
 
 
 class Request(NamedTuple):
@@ -21,6 +30,12 @@ class Request(NamedTuple):
     scope: Scope
     # Look only at these: the papers' separate setting, in which the right pages are given.
     pages: tuple[int, ...] = ()
+    # Set if an earlier stage has routed it. The scope is not used then.
+    route: Route | None = None
+
+    @property
+    def manuals(self) -> tuple[str, ...]:
+        return self.route.manuals if self.route else self.scope
 
 
 @dataclass(frozen=True)

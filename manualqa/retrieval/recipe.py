@@ -3,6 +3,7 @@
 from importlib.metadata import version
 
 from manualqa.layout.version import layout_fingerprint
+from manualqa.models.presets import MULTILINGUAL, reads_only_english
 from manualqa.retrieval.codec import CODEC_VERSION, TOKEN_PRUNING_VERSION
 from manualqa.retrieval.passages import PASSAGE_VERSION, TERMS_VERSION
 from manualqa.schemas.fingerprints import fingerprint
@@ -16,6 +17,12 @@ def current_recipe(model: UraConfig) -> Recipe:
         PASSAGE_VERSION, TOKEN_PRUNING_VERSION, table_fingerprint("terms"), version("pystemmer")
     )
     return Recipe(layout_fingerprint()[:8], passages[:8], vectors_fingerprint(model))
+
+
+def encoders_of(model: UraConfig) -> dict[Recipe, UraConfig]:
+    """The models whose vectors a store of this model may hold, its own first."""
+    others = [MULTILINGUAL] if reads_only_english(model) else []
+    return {current_recipe(one): one for one in (model, *others)}
 
 
 def vectors_fingerprint(model: UraConfig) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from manualqa.infra.folder import Location
 from manualqa.infra.progress import log
-from manualqa.models.presets import DEFAULT_PRESET, find_model, in_this_release
+from manualqa.models.presets import DEFAULT_PRESET, MULTILINGUAL, find_model, in_this_release
 from manualqa.models.trained_folder import read_weights
 from manualqa.retrieval.recipe import vectors_fingerprint
 from manualqa.runs.arguments import ModelName, SnapshotNumber
@@ -36,7 +36,8 @@ class SnapshotChoice:
                 f"{store.url} was made with {snapshot.model.name} and cannot be read with {self.model}; "
                 "leave --model out, or run `manualqa index` with it first"
             )
-        if snapshot.recipe.vectors != vectors_fingerprint(model):
+        stored = {snapshot.recipe.vectors, *(one.recipe.vectors for one in snapshot.segments.values())}
+        if not stored <= {vectors_fingerprint(model), vectors_fingerprint(MULTILINGUAL)}:
             raise ManualQAError(
                 f"snapshot {snapshot.number} of {store.url} holds the vectors of another release; "
                 "`manualqa index` makes one for this release"

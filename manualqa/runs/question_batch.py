@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from manualqa.answering.retrieved import Retrieved
@@ -12,6 +12,7 @@ from manualqa.infra.progress import log
 from manualqa.retrieval.query import Request
 from manualqa.retrieval.routing.scope import Scope, Scopes, UnindexedManual
 from manualqa.runs.incremental import IncrementalRun
+from manualqa.runs.routes import BatchRoutes, contents_fingerprint
 from manualqa.runs.rows import Row
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.fingerprints import fingerprint
@@ -38,7 +39,7 @@ class QuestionBatch:
     ) -> None:
         self._run, self._settings = run, {**settings, **asdict(run.executor.requested)}
         snapshot = run.source.snapshot
-        scopes, segments = Scopes(snapshot), snapshot.answering
+        scopes = Scopes(snapshot)
         retriever = fingerprint(
             run.source.model.to_json(), asdict(run.executor.requested), answering_fingerprint()
         )
@@ -46,26 +47,35 @@ class QuestionBatch:
         self.fingerprint = fingerprint(retriever, reader)
 
         @cache
-        def resolve(cell: str) -> tuple[Scope, str] | ManualQAError:
+        def resolve(cell: str) -> Scope | ManualQAError:
             try:
-                scope = scopes.resolve(cell)
+                return scopes.resolve(cell)
             except ManualQAError as error:
                 return error
-            return scope, fingerprint([(n, segments[n].pdf, segments[n].recipe) for n in scope or segments])
 
+        scoped = [question.error or resolve(question.manual) for question in questions]
+        requests = {
+            place: Request(question.text, scope, (given_pages or {}).get(question.id, ()))
+            for place, (question, scope) in enumerate(zip(questions, scoped, strict=True))
+            if isinstance(scope, tuple)
+        }
+        routes = BatchRoutes(run, retriever, requests.values())
+        # Publishing must keep these in the journal.
+        self.route_keys = routes.keys.values()
+        contents = cache(partial(contents_fingerprint, snapshot))
         self.rows: list[Row] = []
         self._requests: dict[str, Request] = {}
-        for question in questions:
-            found = question.error or resolve(question.manual)
-            if not isinstance(found, tuple):
-                at_fault = (found.manual,) if isinstance(found, UnindexedManual) else None
-                self.rows.append(Row(question, "", str(found), at_fault))
-                continue
-            scope, contents = found
-            request = Request(question.text, scope, (given_pages or {}).get(question.id, ()))
-            key = f"{fingerprint(retriever, contents, request.question, request.pages)}/{reader}"
-            self._requests[key] = request
-            self.rows.append(Row(question, key, scope=scope))
+        for place, (question, scope) in enumerate(zip(questions, scoped, strict=True)):
+            if not isinstance(scope, tuple):
+                at_fault = (scope.manual,) if isinstance(scope, UnindexedManual) else None
+                self.rows.append(Row(question, "", str(scope), at_fault))
+            elif request := routes.routed(requests[place]):
+                asked = request.question, request.pages, request.route
+                key = f"{fingerprint(retriever, contents(request.manuals), *asked)}/{reader}"
+                self._requests[key] = request
+                self.rows.append(Row(question, key, scope=scope))
+            else:
+                self.rows.append(Row(question, "", run.errors[routes.keys[requests[place]]], scope))
         self._earlier_keys = {_retrieval_key(key): key for key in run.journal.keys() - self._requests.keys()}
 
     def compute(self, job: Callable[[dict[str, Request]], Job[Journaled]]) -> None:
@@ -113,7 +123,7 @@ class QuestionBatch:
         batches_each = math.ceil(len(keys) / (most * workers))
         size = math.ceil(len(keys) / (batches_each * workers))
         # Grouped by manual, so that a worker loads each once.
-        keys = sorted(keys, key=lambda key: (self._requests[key].scope, key))
+        keys = sorted(keys, key=lambda key: (self._requests[key].manuals, key))
         return [keys[start : start + size] for start in range(0, len(keys), size)]
 
 

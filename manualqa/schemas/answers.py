@@ -62,8 +62,11 @@ class Answer(TypedDict):
     confidence: float
     pages: list[PageHit]
     regions: list[RegionHit]
-    # Of the manual that is quoted.
+    # Of the manual that is quoted. Languages are ISO 639-1.
     product: str | None
+    language: str | None
+    # None if the question is too short to tell.
+    question_language: str | None
     reason: Reason | None
     candidate: RejectedQuotation | None
     # True if a part of the question has no answer.

@@ -52,6 +52,8 @@ class Calibration:
 
 # For the presets without a trained reader. Fitted for `mini-base`.
 PRESET_CALIBRATION = Calibration(answerable=(13.0, 4.9, 0.0, -3.6), found=(3.9, -0.5), threshold=0.46)
+# Fitted by training_data/calibrate_multilingual.py, so that it compares with the confidence of `mini`.
+MULTILINGUAL_CALIBRATION = replace(PRESET_CALIBRATION, found=(5.52, -1.93), threshold=0.14)
 
 
 @dataclass(frozen=True)
@@ -122,7 +124,9 @@ class UraConfig:
 
     @property
     def calibration(self) -> Calibration:
-        return self.trained.calibration if self.trained else PRESET_CALIBRATION
+        if self.trained:
+            return self.trained.calibration
+        return MULTILINGUAL_CALIBRATION if self.name == "mini-multilingual" else PRESET_CALIBRATION
 
     def with_weights_at(self, location: str) -> Self:
         return replace(self, trained=self.trained and replace(self.trained, location=location))

@@ -50,6 +50,10 @@ class Manual:
     # Why the last attempt failed. With a segment, that is the last good version and the manual is stale.
     error: str | None = None
 
+    @property
+    def cover(self) -> str:
+        return self.segment.cover if self.segment else ""
+
 
 @dataclass(frozen=True)
 class Snapshot:
@@ -63,6 +67,8 @@ class Snapshot:
     catalog: dict[str, CatalogEntry] = field(default_factory=dict)
     # A fingerprint of the rules that read the catalogue's titles and models from the covers.
     guessed_by: str = ""
+    # The files of the routing index. A manual that none of them holds is routed by its vector files.
+    routing: tuple[str, ...] = ()
 
     @cached_property
     def segments(self) -> dict[str, Segment]:
@@ -74,3 +80,6 @@ class Snapshot:
         """Those of them that no other supersedes."""
         superseded = {name for entry in self.catalog.values() for name in entry.declared.supersedes}
         return {name: segment for name, segment in self.segments.items() if name not in superseded}
+
+    def cover(self, name: str) -> str:
+        return self.manuals[name].cover

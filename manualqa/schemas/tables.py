@@ -80,6 +80,9 @@ VECTORS = pa.schema(
     }
 )
 
+# For each segment, the signs of its passages' mean vectors, one passage after another.
+ROUTING = pa.schema({"segment": pa.string(), "signs": pa.binary()})
+
 _PAGES = pa.list_(pa.struct({"manual": pa.string(), "page": pa.int32(), "score": pa.float64()}))
 _REGION_HITS = pa.list_(
     pa.struct(
@@ -110,6 +113,8 @@ ANSWERS = pa.schema(
         "pages": _PAGES,
         "regions": _REGION_HITS,
         "product": pa.string(),
+        "language": pa.string(),
+        "question_language": pa.string(),
         "reason": pa.string(),
         "candidate": pa.struct({"text": pa.string(), "manual": pa.string(), "page": pa.int32()}),
         "partial": pa.bool_(),

@@ -10,12 +10,13 @@ from manualqa.infra.cache import forget_asked_crops, forget_download
 from manualqa.infra.folder import FileInfo
 from manualqa.infra.local_folder import is_draft
 from manualqa.schemas.errors import ManualQAError
-from manualqa.schemas.snapshots import Manual, Snapshot
+from manualqa.schemas.snapshots import Snapshot
+from manualqa.store.routing import still_valid
 from manualqa.store.segments import files_of
 from manualqa.store.store import Store, weights_file
 
 # Anything else in the folder, except drafts, is not ours to delete.
-_HASHED_FILE = re.compile(r"(?:pdfs|regions|vectors|segments|models)/([0-9a-f]{64})[-.][-.\w]+")
+_HASHED_FILE = re.compile(r"(?:pdfs|regions|vectors|segments|models|routing)/([0-9a-f]{64})[-.][-.\w]+")
 
 
 def expired_files(store: Store, cutoff: float) -> Iterator[FileInfo]:
@@ -46,26 +47,30 @@ def purge_manual(store: Store, name: str, dry_run: bool) -> list[FileInfo]:
             "Remove the copies from the source and index again first"
         )
     versions |= _versions_under_earlier_names(snapshots, versions)
-    needed = {file for file in _listed(store, numbers) if _hash_in(file) not in versions}
+
+    def purged(snapshot: Snapshot) -> Snapshot:
+        manuals = snapshot.manuals.items()
+        kept = {n: m for n, m in manuals if n != name and not (m.segment and m.segment.pdf in versions)}
+        routing = still_valid(snapshot, (manual.segment for manual in kept.values() if manual.segment))
+        return replace(snapshot, manuals=kept, routing=routing)
+
+    remains = list(map(purged, snapshots))
+    needed = {file for file in _files_of(remains) if _hash_in(file) not in versions}
     # A minute ahead, in case the store's clock is.
     files = list(_unlisted(store, needed, latest.number, time.time() + 60))
     if dry_run:
         return files
 
-    def without(snapshot: Snapshot) -> dict[str, Manual]:
-        manuals = snapshot.manuals.items()
-        return {n: m for n, m in manuals if n != name and not (m.segment and m.segment.pdf in versions)}
-
     # A commit first, so that an indexer that started earlier conflicts instead of bringing it back.
-    store.commit(latest, latest.model, latest.recipe, without(latest))
+    store.commit(latest, latest.model, latest.recipe, remains[-1].manuals, routing=remains[-1].routing)
     # Files before history: if this is interrupted, the name is still there to purge again.
     for file in files:
         store.folder.delete(file.name)
         forget_download(store.url, file.name)
     forget_asked_crops(versions)
-    for snapshot in snapshots:
-        if len(kept := without(snapshot)) < len(snapshot.manuals):
-            store.rewrite(replace(snapshot, manuals=kept))
+    for snapshot, rest in zip(snapshots, remains, strict=True):
+        if len(rest.manuals) < len(snapshot.manuals):
+            store.rewrite(rest)
     return files
 
 
@@ -82,9 +87,13 @@ def _versions_under_earlier_names(snapshots: Sequence[Snapshot], versions: set[s
 
 
 def _listed(store: Store, snapshots: Iterable[int]) -> set[str]:
+    return _files_of(map(store.snapshot, snapshots))
+
+
+def _files_of(snapshots: Iterable[Snapshot]) -> set[str]:
     names: set[str] = set()
-    for snapshot in map(store.snapshot, snapshots):
-        names.update(*map(files_of, snapshot.segments.values()))
+    for snapshot in snapshots:
+        names.update(*map(files_of, snapshot.segments.values()), snapshot.routing)
         if snapshot.model.trained:
             names.add(weights_file(snapshot.model.trained))
     return names

@@ -135,7 +135,8 @@ def read_table(store: Store, name: str, columns: list[str] | None = None) -> pa.
 
 
 def _schema_of(name: str) -> pa.Schema:
-    return tables.VECTORS if name.startswith("vectors/") else tables.FEATURED_REGIONS
+    schemas = {"vectors": tables.VECTORS, "routing": tables.ROUTING}
+    return schemas.get(name.partition("/")[0], tables.FEATURED_REGIONS)
 
 
 def _region(row: dict[str, Any]) -> Region:

@@ -112,9 +112,8 @@ class Store:
         manuals, catalog = _deserialise(table)
         model = self.with_own_weights(UraConfig.from_json(header["model"]))
         recipe = Recipe.from_name(header["recipe"])
-        return Snapshot(
-            number, header["created"], model, recipe, manuals, catalog, header.get("guessed_by", "")
-        )
+        guessed_by, routing = header.get("guessed_by", ""), tuple(header.get("routing", ()))
+        return Snapshot(number, header["created"], model, recipe, manuals, catalog, guessed_by, routing)
 
     def with_own_weights(self, model: UraConfig) -> UraConfig:
         """The same model, to be loaded from this store's copy of its weights."""
@@ -127,6 +126,7 @@ class Store:
         recipe: Recipe,
         manuals: dict[str, Manual],
         catalog: dict[str, CatalogEntry] | None = None,
+        routing: tuple[str, ...] = (),
     ) -> Snapshot:
         """Make the snapshot that follows `base`, unless another writer already has."""
         self.check_exclusive_writes()
@@ -134,7 +134,7 @@ class Store:
         created = datetime.now(UTC).isoformat(timespec="seconds")
         catalog = build_catalog(manuals, base) if catalog is None else catalog
         manuals = dict(sorted(manuals.items()))
-        snapshot = Snapshot(number, created, model, recipe, manuals, catalog, guess_fingerprint())
+        snapshot = Snapshot(number, created, model, recipe, manuals, catalog, guess_fingerprint(), routing)
         conflict = ManualQAError(
             f"another writer changed {self.url} during this run, which committed nothing; "
             "its finished work is kept, so run it again"
@@ -167,7 +167,9 @@ def _serialise(snapshot: Snapshot) -> bytes:
         for name, m in snapshot.manuals.items()
     ]
     header = {"created": snapshot.created, "model": snapshot.model.to_json(), "recipe": snapshot.recipe.name}
-    return to_parquet(rows, tables.SNAPSHOT, **header, guessed_by=snapshot.guessed_by)
+    return to_parquet(
+        rows, tables.SNAPSHOT, **header, guessed_by=snapshot.guessed_by, routing=snapshot.routing
+    )
 
 
 def _deserialise(table: pa.Table) -> tuple[dict[str, Manual], dict[str, CatalogEntry]]:

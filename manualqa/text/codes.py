@@ -20,7 +20,7 @@ _REFERENCE_WORD = ENGLISH.cue("reading.reference_word")
 _REFERENCE = re.compile(rf"\b{_REFERENCE_WORD}\W+(?:\w+\W+){{0,2}}$", re.IGNORECASE)
 # "My order number is A1234 and", "Order F20417" as a subject, or "order 448120" anywhere.
 _REFERENCE_PHRASE = re.compile(
-    rf"\b(?:{ENGLISH.cue('reading.name_article')} )?"
+    rf"\b(?:{ENGLISH.cue('products.article')} )?"
     rf"(?:{_REFERENCE_WORD} {ENGLISH.cue('reading.reference_label')}"
     rf"|^{_REFERENCE_WORD}|{_REFERENCE_WORD}(?=\W+\d{{5}}))"
     rf"[ :#]+(?=[\w-]*\d{{4}})[\w-]+[.,]?(?: {ENGLISH.cue('reading.question_joiner')}\b)?",

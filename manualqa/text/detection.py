@@ -4,12 +4,13 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 from typing import Any
 
 from manualqa.text.languages import ENGLISH
 from manualqa.text.scripts import count_words
+from manualqa.text.words import FUNCTION_WORDS
 
 # Shorter text is too often mistaken, so it takes the language of the text around it.
 MIN_SAMPLE_WORDS = 9
@@ -20,8 +21,14 @@ MIN_LANGUAGE_CHARACTERS = 80
 MIN_LOWER_CASE_SHARE = 0.6
 RUN_SAMPLES = 4
 MANUAL_SAMPLES = 25
+MIN_QUESTION_WORDS, MIN_ASCII_QUESTION_WORDS = 2, 4
+# How much likelier than English a question's language must be.
+SURE_LOG_ODDS = 15
+# A whole manual is in a language if that has this much of the commonest one's text.
+MAIN_LANGUAGE_SHARE = 0.25
 ENGLISH_WORD_SHARE = 0.05
 
+_LETTERS = re.compile(r"[^\W\d_]+")
 _ENGLISH = re.compile(rf"\b{ENGLISH.cue('layout.telltale')}\b")
 
 
@@ -35,13 +42,28 @@ def question_language(text: str, candidates: Sequence[str]) -> str:
     return _likeliest(text, known)
 
 
+@lru_cache(256)
+def sure_language(text: str) -> str:
+    """Empty if the text is too short to tell, as "Error E14" is."""
+    sample = text[:MAX_SAMPLE_CHARACTERS].lower()
+    words = _LETTERS.findall(sample)
+    if sample.isascii() and sum(word in FUNCTION_WORDS for word in words) >= max(2, len(words) / 3):
+        return "en"
+    if count_words(" ".join(words)) < (MIN_ASCII_QUESTION_WORDS if sample.isascii() else MIN_QUESTION_WORDS):
+        return ""
+    ranking = [(code, float(score)) for code, score in _identifier().rank(sample) if len(code) == 2]
+    likeliest, score = ranking[0]
+    rival = ranking[1][1] if likeliest == "en" else dict(ranking)["en"]
+    return str(likeliest) if score - rival >= SURE_LOG_ODDS else ""
+
+
 def manual_languages(texts: Sequence[str], codes: Sequence[str]) -> tuple[str, ...]:
     """The commonest first, or none if there is too little prose to tell. `codes` are the regions' own."""
     characters: Counter[str] = Counter()
     for text, code in zip(texts, codes, strict=True):
         characters[code] += len(text)
-    if marked := [code for code, _ in characters.most_common() if code]:
-        return tuple(marked)
+    if marked := [(code, count) for code, count in characters.most_common() if code]:
+        return tuple(code for code, count in marked if count >= MAIN_LANGUAGE_SHARE * marked[0][1])
     samples = [text for text in texts if _is_sample(text)]
     if sum(map(len, samples)) < MIN_LANGUAGE_CHARACTERS:
         return ()

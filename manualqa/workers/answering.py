@@ -39,6 +39,20 @@ class Findings(NamedTuple):
 
 
 @dataclass(frozen=True)
+class RouteQuestions(ModelTask[Journaled]):
+    stage = "route"
+    profile: ProfileAddress
+    out_url: str
+    requests: Mapping[str, Request]
+
+    def run(self) -> Journaled:
+        profile = self.profile.load()
+        routes = profile.retriever.route(list(self.requests.values()))
+        records = {key: {"route": route} for key, route in zip(self.requests, routes, strict=True)}
+        return Journaled(write_part(folder_at(self.out_url), records), profile.runtime)
+
+
+@dataclass(frozen=True)
 class AnswerQuestions(ModelTask[Findings]):
     stage = "answer"
     profile: ProfileAddress

@@ -48,5 +48,5 @@ class ProfileAddress:
         from manualqa.answering.profile import load_profile
         from manualqa.retrieval.corpus import StoredCorpus
 
-        corpus = StoredCorpus(self.snapshot.store, self.snapshot.load().answering)
+        corpus = StoredCorpus(self.snapshot.store, self.snapshot.load())
         return load_profile(corpus, self.model, self.runtime, self.beams)

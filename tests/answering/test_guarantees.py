@@ -4,6 +4,7 @@ import pytest
 
 from manualqa.answering.guarantees import completed
 from manualqa.models.presets import PRESETS
+from manualqa.retrieval.query import Request
 from manualqa.schemas.regions import Role
 from tests.answering.library import Draft
 
@@ -162,9 +163,9 @@ def test_naming_the_product_does_not_change_the_answer(library, named):
 def test_a_feature_on_the_cover_is_no_name(library):
     draft = Draft("Norvik Bluetooth speaker with Child Lock")
     draft.section("Locking").add(Role.PARAGRAPH, "Hold the key for three seconds to set the child lock.")
-    own_name = library.add(draft).profile().retriever.indexes["manual"].own_name
+    retriever = library.add(draft).profile().retriever
     for question in ("How do I set the Child Lock?", "Why is my Bluetooth off?"):
-        assert own_name.removed_from(question) == question
+        assert retriever.route([Request(question, ("manual",))])[0].question == question
 
 
 def test_a_manual_of_one_passage_is_answered(library):

@@ -81,6 +81,8 @@ def test_a_revision_under_a_new_name_keeps_the_id(later):
     [
         (manual("vac_v8", "Dyrrin V8 vacuum"), manual("vac_v10", "Dyrrin V10 vacuum")),
         (manual("kettle", KETTLE), manual("kettle_2024", "Brevik KT-350 Cordless kettle")),
+        (manual("radio_r500", ""), manual("radio_r700", "")),
+        (manual("radio_2000", ""), manual("radio", "")),
         (manual("en", "KT200"), manual("de", "KT200", language="de")),
         (manual("kettle", "User guide"), manual("iron", "User guide")),
         (manual("kt200", "Brevik KT200 KT350"), manual("kt350", "Brevik KT200 KT350")),

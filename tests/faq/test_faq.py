@@ -63,7 +63,7 @@ def test_questions_are_a_gold_file_with_figures(written):
 def test_retrieval_returns_to_a_published_source_and_not_to_another(written, example_store):
     store = Store(str(example_store))
     snapshot = store.snapshot(None)
-    corpus = StoredCorpus(store, snapshot.segments)
+    corpus = StoredCorpus(store, snapshot)
     profile = load_profile(corpus, snapshot.model, RuntimeOptions())
     drafts = propose(corpus.regions("tarnwick_rm300"), FaqSettings())
     right = next(draft for draft in drafts if draft.rule == "steps")

@@ -26,7 +26,7 @@ RECORD = Path(__file__).with_name("golden.json")
 @pytest.fixture(scope="module")
 def stored(example_store):
     snapshot = Store(example_store).snapshot()
-    return snapshot, StoredCorpus(Store(example_store), snapshot.segments)
+    return snapshot, StoredCorpus(Store(example_store), snapshot)
 
 
 def check(stage, name, output, version):

@@ -67,6 +67,7 @@ def test_an_unknown_format_is_refused(store):
 
 def test_gc_deletes_only_what_no_kept_snapshot_lists(store):
     unneeded = {*files_of(store.snapshot().segments[MOWER]), "snapshots/00000001.parquet", DRAFT}
+    unneeded.update(store.snapshot().routing)
     commit(store, **{MOWER: None})
     for name in (DRAFT, "notes.txt", "pdfs/theirs.pdf"):
         store.folder.write(name, b"")
@@ -88,7 +89,7 @@ def test_a_snapshot_is_kept_for_the_grace_period_after_it_was_last_current(store
     commit(Store(store_copy), **{MOWER: None})
     assert manualqa.gc(store_copy)["deleted"] == []
     age(store_copy, 8)
-    assert len(manualqa.gc(store_copy)["deleted"]) == 5
+    assert len(manualqa.gc(store_copy)["deleted"]) == 6
 
 
 @pytest.mark.parametrize("writer", ["claims", "commits"])
@@ -103,7 +104,8 @@ def test_gc_spares_what_a_writer_takes_up_meanwhile(store_copy, writer):
         assert claim_finished_segment(store, mower.segment.pdf, mower.segment.recipe) == mower.segment
     else:
         commit(store, **{MOWER: mower})
-    assert list(collection) == []
+    # The manual's files stay. Only the first snapshot listed its routing index.
+    assert [file.name.partition("/")[0] for file in collection] == ["routing"]
 
 
 def test_a_damaged_snapshot_stops_gc_before_anything_goes(store):

@@ -108,9 +108,9 @@ class UraModel:
         return self._joint_tokenizer.pages(passages, self.config.joint_tokens, questions)
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def load_model(config: UraConfig, options: RuntimeOptions) -> UraModel:
-    """One copy in a process, whichever workers use it."""
+    """One copy in a process, whichever workers use it. A store of several languages needs two models."""
     return UraModel(with_shipped_reader(config), options)
 
 

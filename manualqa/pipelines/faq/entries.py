@@ -30,7 +30,8 @@ ANSWERS_PER_DRAWING = 100
 class FaqEntries:
     def __init__(self, run: IncrementalRun, settings: FaqSettings, per_manual: int | None) -> None:
         self._run, self._settings, self._per_manual = run, settings, per_manual
-        self._segments, self._catalog = run.source.snapshot.segments, Catalog(run.source.snapshot.catalog)
+        snapshot = run.source.snapshot
+        self._segments, self._catalog = snapshot.segments, Catalog(snapshot.catalog, snapshot.cover)
         code = faq_fingerprint(), answering_fingerprint()
         self._maker = fingerprint(
             run.source.model.to_json(), asdict(settings), asdict(run.executor.requested), code

@@ -4,15 +4,14 @@ import time
 from dataclasses import replace
 from typing import Annotated
 
-from manualqa.catalog.building import build_catalog
 from manualqa.catalog.revisions import successors, undeclared_revisions
 from manualqa.infra.folder import Location
-from manualqa.infra.interrupts import uninterrupted
 from manualqa.infra.progress import log
+from manualqa.pipelines.index.commits import Commits
 from manualqa.pipelines.index.manuals import ManualIndexer
 from manualqa.pipelines.index.options import IndexOptions
 from manualqa.pipelines.index.plan import IndexPlan
-from manualqa.retrieval.recipe import current_recipe
+from manualqa.retrieval.recipe import encoders_of
 from manualqa.runs.arguments import Manuals, StoreFolder
 from manualqa.runs.model_choice import adopt_weights, chosen_model, warn_if_untrained
 from manualqa.runs.summary import summarise
@@ -22,7 +21,7 @@ from manualqa.schemas.snapshots import Manual, Segment
 from manualqa.schemas.summaries import Failure, IndexSummary
 from manualqa.sources.catalog_table import load_catalog
 from manualqa.sources.listing import list_manuals
-from manualqa.store.segments import broken_files, files_of
+from manualqa.store.segments import broken_files
 from manualqa.store.store import Store
 from manualqa.workers.engine.executor import Compute, Executor
 
@@ -56,31 +55,37 @@ def update_store(
     model = chosen_model(options.model, base)
     warn_if_untrained(model)
     source = list_manuals(manuals, options.exclude).with_unreachable(base.manuals if base else ())
-    plan = IndexPlan(source, base, current_recipe(model), options.guard)
+    plan = IndexPlan(source, base, encoders_of(model), options.guard)
     plan.check_listing()
     table = load_catalog(options.catalog, source.files) if options.catalog is not None else None
     if base and model == base.model and not repair:
         model = base.model
     elif not dry_run:
         model = adopt_weights(store, model, verify=repair)
+    commits = Commits(executor, store, model, plan, table.rows if table else None)
     if repair:
         plan = replace(plan, broken=_drop_broken(store, plan, dry_run))
+        commits.drop_broken_shards(dry_run)
 
     indexer = ManualIndexer(executor, store, model, plan, options.page_seconds)
-    now = plan.kept if dry_run else plan.kept | indexer.read()
+    *early_waves, last_wave = [[]] if dry_run else plan.waves
+    now = dict(plan.kept)
+    for wave in early_waves:
+        now |= indexer.read(wave)
+        if any(manual.segment for manual in now.values()):
+            commits.commit(now, ends_command=False)
+    now |= indexer.read(last_wave)
     failures = _failures(now, plan)
     segments = {name: manual.segment for name, manual in now.items() if manual.segment}
     if now and not segments and not dry_run:
         raise ManualQAError("no manual could be read, so nothing was changed")
-    if not dry_run:
+    if dry_run:
+        catalog = commits.catalog_of(now)
+    else:
         lost = [now[name].error for name in plan.earlier if name in now and name not in segments]
         options.guard.check(len(lost), len(plan.earlier), "manuals", next(iter(lost), None))
-    snapshot = base
-    catalog = build_catalog(now, base, table.rows if table else None)
-    if not dry_run and (base is None or (now, model, catalog) != (base.manuals, base.model, base.catalog)):
-        _check_still_there(store, [segments[name] for name in plan.unread if name in segments], plan)
-        with uninterrupted(ends_command):
-            snapshot = store.commit(base, model, plan.recipe, now, catalog)
+        catalog = commits.commit(now, ends_command).catalog
+    snapshot = commits.latest
 
     earlier = plan.earlier
     touched = plan.unread if dry_run else [n for n in plan.unread if n in segments and not now[n].error]
@@ -118,16 +123,6 @@ def _drop_broken(store: Store, plan: IndexPlan, dry_run: bool) -> frozenset[Segm
             if not dry_run:
                 store.folder.delete(name)
     return frozenset(broken)
-
-
-def _check_still_there(store: Store, segments: list[Segment], plan: IndexPlan) -> None:
-    if new := set(segments).difference(plan.earlier.values()):
-        present = {file.name for file in store.folder.walk()}
-        if not all(present.issuperset(files_of(segment)) for segment in new):
-            raise ManualQAError(
-                f"files of this run vanished from {store.url}, so it committed nothing; run it again, "
-                "and give `manualqa gc` a grace period longer than a run"
-            )
 
 
 def _failures(manuals: dict[str, Manual], plan: IndexPlan) -> list[Failure]:

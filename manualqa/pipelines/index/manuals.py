@@ -25,12 +25,12 @@ class ManualIndexer:
         self.pages_encoded = 0
         self.runtime: RuntimeOptions | None = None
 
-    def read(self) -> dict[str, Manual]:
+    def read(self, names: list[str]) -> dict[str, Manual]:
         plan = self._plan
-        if not plan.unread:
+        if not names:
             return {}
         jobs = self._start()
-        copied = self._copy(jobs)
+        copied = self._copy(jobs, names)
         pdfs = {name: pdf for name, pdf in copied.items() if isinstance(pdf, StoredPdf)}
         plan.check_contents({pdf.sha256 for pdf in pdfs.values()})
         outcomes = {
@@ -59,10 +59,10 @@ class ManualIndexer:
         base = plan.base.number if plan.base else None
         parsing = Parsing(source.url, plan.source.is_dataset, store.url, self._page_seconds, base)
         listed = listed_files(plan.earlier.values())
-        return SegmentJobs(store, plan.recipe, self._model, runtime, parsing, listed)
+        return SegmentJobs(store, {**plan.encoders, plan.recipe: self._model}, runtime, parsing, listed)
 
-    def _copy(self, jobs: SegmentJobs) -> dict[str, StoredPdf | BadManual]:
-        files = {name: self._plan.source.files[name] for name in self._plan.unread}
+    def _copy(self, jobs: SegmentJobs, names: list[str]) -> dict[str, StoredPdf | BadManual]:
+        files = {name: self._plan.source.files[name] for name in names}
         outcomes: dict[str, StoredPdf | BadManual] = {
             name: BadManual(f"it has {file.size:,} bytes, over the limit of {MAX_FILE_BYTES:,}")
             for name, file in files.items()
@@ -95,7 +95,7 @@ class ManualIndexer:
         usable = {
             name: old
             for name, old in earlier.items()
-            if old.recipe.vectors == plan.recipe.vectors and old not in plan.broken
+            if old.recipe.vectors in (recipe.vectors for recipe in plan.encoders) and old not in plan.broken
         }
         pdfs = {
             name: StoredPdf(old.pdf, old.pages)

@@ -1,10 +1,11 @@
 """One PDF's way through the workers: parse in page ranges, assemble, encode in page ranges."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from manualqa.schemas.errors import BadManual, DamagedFile, TransientManualError
+from manualqa.models.presets import can_read
+from manualqa.schemas.errors import BadManual, DamagedFile, ManualQAError, TransientManualError
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.recipe import Recipe
 from manualqa.schemas.settings import RuntimeOptions
@@ -46,12 +47,20 @@ class Built(NamedTuple):
 @dataclass(frozen=True)
 class SegmentJobs:
     store: Store
-    recipe: Recipe
-    model: UraConfig
+    # The store's own model first, then any for the manuals that it cannot read.
+    encoders: Mapping[Recipe, UraConfig]
     runtime: RuntimeOptions
     parsing: Parsing
     # The files of the snapshot that this run builds on.
     listed: frozenset[str]
+
+    @property
+    def recipe(self) -> Recipe:
+        return next(iter(self.encoders))
+
+    @property
+    def model(self) -> UraConfig:
+        return self.encoders[self.recipe]
 
     def copy(self, name: str, file_name: str) -> Job[tuple[str, StoredPdf | BadManual]]:
         try:
@@ -62,18 +71,21 @@ class SegmentJobs:
             return name, self._stopped("opening it")
 
     def build(self, pdf: StoredPdf, earlier: Segment | None) -> Job[Built]:
-        if finished := claim_finished_segment(self.store, pdf.sha256, self.recipe, self.listed):
-            return Built(pdf, finished)
+        for recipe, model in self.encoders.items():
+            finished = claim_finished_segment(self.store, pdf.sha256, recipe, self.listed)
+            if finished and can_read(model, finished.languages):
+                return Built(pdf, finished)
         try:
             regions = yield from self._parse(pdf)
             if self.model.needs_features:
                 regions = yield from self._add_features(pdf, regions)
-            vectors = yield from self._encode(pdf, regions, earlier.vector_files if earlier else ())
+            recipe = next(r for r, model in self.encoders.items() if can_read(model, regions.languages))
+            vectors = yield from self._encode(pdf, regions, recipe, earlier.vector_files if earlier else ())
         except BadManual as error:
             return Built(pdf, error)
         segment = Segment(
             pdf=pdf.sha256,
-            recipe=self.recipe,
+            recipe=recipe,
             pages=pdf.pages,
             tokens=sum(part.tokens for part in vectors),
             embedding_bytes=sum(part.embedding_bytes for part in vectors),
@@ -123,17 +135,17 @@ class SegmentJobs:
         return regions._replace(regions_file=target)
 
     def _encode(
-        self, pdf: StoredPdf, regions: StoredRegions, earlier_files: Sequence[str]
+        self, pdf: StoredPdf, regions: StoredRegions, recipe: Recipe, earlier_files: Sequence[str]
     ) -> Job[list[StoredVectors]]:
         files = {
-            pages: vectors_file(pdf.sha256, self.recipe, pages) for pages in pdf.page_ranges(PAGES_PER_ENCODE)
+            pages: vectors_file(pdf.sha256, recipe, pages) for pages in pdf.page_ranges(PAGES_PER_ENCODE)
         }
         try:
             return (
                 yield from gather(
                     EncodePages(
                         self.store.url,
-                        self.model,
+                        self.encoders[recipe],
                         self.runtime,
                         regions.regions_file,
                         pages,
@@ -148,8 +160,14 @@ class SegmentJobs:
         except DamagedFile:
             if not earlier_files:
                 raise
+        except ManualQAError as error:
+            if recipe == self.recipe or isinstance(error, BadManual):
+                raise
+            # The second model may be out of reach, as on a cluster with no network. The other manuals go on.
+            name = self.encoders[recipe].name
+            raise TransientManualError(f"its language needs the model {name}: {error}") from None
         # The earlier version's vectors only save work.
-        return (yield from self._encode(pdf, regions, ()))
+        return (yield from self._encode(pdf, regions, recipe, ()))
 
     def _stopped(self, what: str) -> TransientManualError:
         seconds = self.parsing.page_seconds

@@ -40,11 +40,11 @@ def reader_data(
     if len(segments) == 1:
         usable = [replace(row, manual=row.manual or next(iter(segments))) for row in usable]
     usable = [row for row in usable if row.manual in segments]
-    stored = StoredCorpus(store, segments)
+    stored = StoredCorpus(store, snapshot)
     has_same_vectors = snapshot.model.encoder_fingerprint == model.config.encoder_fingerprint
     for name in sorted({row.manual for row in usable}):
         regions = stored.regions(name)
-        if has_same_vectors:
+        if has_same_vectors and not stored.is_multilingual(name):
             corpus.add(name, regions, EncodedPassages(stored.vectors(name).to_pylist(), set()))
         else:
             corpus.add(name, regions, encode_regions(regions, model.config, model))

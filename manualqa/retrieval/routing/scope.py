@@ -25,7 +25,7 @@ class UnindexedManual(ManualQAError):
 
 class Scopes:
     def __init__(self, snapshot: Snapshot) -> None:
-        self._manuals, self._catalog = snapshot.manuals, Catalog(snapshot.catalog)
+        self._manuals, self._catalog = snapshot.manuals, Catalog(snapshot.catalog, snapshot.cover)
         self._is_empty, self._comparisons = not snapshot.segments, 0
         self._folders: dict[str, list[str]] = defaultdict(list)
         for name in snapshot.segments:
