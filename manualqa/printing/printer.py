@@ -92,7 +92,8 @@ class _Printer:
                 lines[steps[0]] = replace(step, pictures=[*step.pictures, *figure.blocks])
             else:
                 at_end += figure.blocks
-            for place in (place for place, number in own.items() if number == figure.caption):
+            # The picture brings its own call-outs and caption.
+            for place in (place for place, n in own.items() if n in (figure.number, figure.caption)):
                 lines[place] = Line("")
         return "\n\n".join(filter(None, [markdown_of([line for line in lines if line.text]), *at_end]))
 

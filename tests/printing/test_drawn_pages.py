@@ -167,6 +167,15 @@ def test_a_figure_is_sharp_and_has_its_caption_once(document, sheet):
     assert 1400 <= press.pictures[figure["image"]].width <= 1600
 
 
+def test_a_figures_call_outs_are_text_only_if_the_figure_is_not_shown(document, sheet):
+    sheet.drawing((50, 130, 330, 250))
+    press = Press(document)
+    [number] = figures_of(press.regions)
+    quoted = number, "Filter cup; Flat sieve"
+    assert html(press.print(quoted)) == "<p>Filter cup; Flat sieve</p>"
+    assert html(press.print(quoted, shown=[number])).startswith("<p><img")
+
+
 @pytest.mark.parametrize("box", [(0, 0, 14000, 14000), (9, 9, 300, 900), (20000, -50, 20000, -50)])
 def test_any_box_gives_a_picture_within_the_pixel_limit(document, box):
     document.new_page(width=14000, height=14000)
