@@ -9,7 +9,7 @@ from manualqa.layout.segment.artwork import Drawing
 from manualqa.layout.source.glyphs.references import closest_of
 from manualqa.layout.source.glyphs.shapes import shape_of
 from manualqa.layout.source.glyphs.signs import TRIANGLES, recognise_sign
-from manualqa.layout.source.visibility import MIN_INK_CONTRAST, Picture
+from manualqa.layout.source.visibility import MIN_INK_CONTRAST, Picture, greatest_channel
 
 MAX_MARKS = 6
 MAX_SIGN_POINTS = 26.0
@@ -30,7 +30,7 @@ def drawn_sign(display_list: pymupdf.DisplayList, frame: Frame, drawing: Drawing
         return None
     # Three corners at least show the paper or the cell's shading.
     corners = np.sort(pixels[[0, 0, -1, -1], [0, -1, 0, -1]], axis=0)
-    contrast = np.abs(pixels - corners[2]).max(axis=2)
+    contrast = greatest_channel(np.abs(pixels - corners[2]))
     shape = shape_of(contrast / contrast.max()) if contrast.max() >= MIN_INK_CONTRAST else None
     if shape is None:
         return None

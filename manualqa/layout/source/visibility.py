@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 import pymupdf
@@ -146,8 +147,14 @@ def _without_effect(display_list: pymupdf.DisplayList, words: list[Word]) -> set
 
 
 def _changed_share(before: NDArray[np.uint8], after: NDArray[np.uint8]) -> float:
-    changed = np.abs(before.astype(np.int16) - after).max(axis=2) >= MIN_INK_CONTRAST
-    return float(changed.mean()) if changed.size else 0.0
+    changed = greatest_channel(np.abs(before.astype(np.int16) - after)) >= MIN_INK_CONTRAST
+    return np.count_nonzero(changed) / changed.size if changed.size else 0.0
+
+
+def greatest_channel(pixels: NDArray[Any]) -> NDArray[Any]:
+    """Many times as quick as `max(axis=2)`."""
+    greatest: NDArray[Any] = np.maximum(np.maximum(pixels[..., 0], pixels[..., 1]), pixels[..., 2])
+    return greatest
 
 
 def _trace(word: Word) -> float:
@@ -168,19 +175,22 @@ class Picture:
     ) -> None:
         self._scale = min(scale, math.sqrt(MAX_CROP_PIXELS / max(area(region), 1)))
         matrix = mupdf.FzMatrix(self._scale, 0, 0, self._scale, 0, 0)
-        pixmap = pymupdf.Pixmap(pymupdf.csRGB, (pymupdf.Rect(region) * self._scale).irect, False)
-        pixmap.clear_with(255)
-        drawing = mupdf.fz_new_draw_device(matrix, pixmap.this)
         clip = mupdf.FzRect(*region)
+        bounds = mupdf.fz_round_rect(mupdf.fz_transform_rect(clip, matrix))
+        # `pymupdf.Pixmap` would make MuPDF imitate printing inks, which a viewer does not do.
+        pixmap = mupdf.fz_new_pixmap_with_bbox(pymupdf.csRGB.this, bounds, mupdf.FzSeparations(), 0)
+        mupdf.fz_clear_pixmap_with_value(pixmap, 255)
+        drawing = mupdf.fz_new_draw_device(matrix, pixmap)
         if with_text:
             run_display_list(display_list, drawing, clip)
         else:
             # Only glyphs that lie mostly inside this are left out.
-            culled = mupdf.FzRect(*display_list.rect)
+            culled = mupdf.fz_bound_display_list(display_list.this)
             run_display_list(display_list, mupdf.fz_new_culling_device_with_rects(drawing, 1, culled), clip)
             mupdf.fz_close_device(drawing)
-        self._origin = pixmap.x, pixmap.y
-        self._pixels = np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width, 3)
+        self._origin = bounds.x0, bounds.y0
+        samples = bytes(mupdf.fz_pixmap_samples_memoryview(pixmap))
+        self._pixels = np.frombuffer(samples, np.uint8).reshape(pixmap.h(), pixmap.w(), 3)
 
     def at(self, box: Box) -> NDArray[np.uint8]:
         x0, y0, x1, y1 = (max(0, int(box[i] * self._scale) - self._origin[i % 2]) for i in range(4))
