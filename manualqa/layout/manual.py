@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+from manualqa.layout.collector import collector_paused
 from manualqa.layout.drafts import Figure, PageDraft, Paragraph
 from manualqa.layout.pdf import Bookmark
 from manualqa.layout.sentences import without_icons
@@ -28,6 +29,7 @@ from manualqa.text.languages import cue_in_any_language
 _CONTINUED = re.compile(cue_in_any_language("layout.continued"), re.IGNORECASE)
 
 
+@collector_paused()
 def assemble(drafts: Sequence[PageDraft], outline: Sequence[Bookmark]) -> list[Region]:
     """The manual's regions in reading order. The drafts may come in any order."""
     pages = sorted(drafts, key=lambda draft: draft.number)

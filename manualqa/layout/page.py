@@ -1,13 +1,11 @@
 """One page, read without reference to any other."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
 import pymupdf
 
+from manualqa.layout.collector import collector_paused
 from manualqa.layout.drafts import Figure, PageDraft
 from manualqa.layout.geometry import holds_centre
 from manualqa.layout.pdf import opened_page
@@ -32,19 +30,7 @@ from manualqa.layout.source.pictured_text import Inset
 __all__ = ["PageDraft", "read_page"]
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A page makes thousands of short-lived objects, and scanning them costs a tenth of its time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_collector_paused()
+@collector_paused()
 def read_page(document: pymupdf.Document, number: int) -> PageDraft:
     with opened_page(document, number) as page:
         frame, lines, marks, used_ocr, display_list, insets = read_content(page)

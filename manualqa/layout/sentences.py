@@ -37,7 +37,7 @@ def without_icons(text: str) -> str:
 
 def comparable(text: str) -> str:
     """Only the letters and digits, so that two settings of the same words are equal."""
-    return "".join(filter(str.isalnum, without_icons(text).casefold()))
+    return "".join(filter(str.isalnum, text.replace(ICON, "").casefold()))
 
 
 def join_lines(lines: list[str]) -> str:

@@ -122,8 +122,10 @@ def _spread(found: dict[int, str], texts: Sequence[str], sections: Sequence[int]
 
 def _is_sample(text: str) -> bool:
     """Sentences, unlike lists of names, codes and numbers, are mostly lower-case or caseless letters."""
+    if count_words(text) < MIN_SAMPLE_WORDS:
+        return False
     letters = sum(map(str.isalpha, text)) - sum(map(str.isupper, text))
-    return count_words(text) >= MIN_SAMPLE_WORDS and letters >= MIN_LOWER_CASE_SHARE * len(text)
+    return letters >= MIN_LOWER_CASE_SHARE * len(text)
 
 
 def _is_plainly_english(text: str) -> bool:

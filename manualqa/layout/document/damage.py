@@ -91,7 +91,7 @@ class _Walk:
 
     def __init__(self, document: pymupdf.Document, seen: set[int]) -> None:
         self._document, self._seen = document, seen
-        self._pdf = mupdf.pdf_document_from_fz_document(document.this)
+        self._pdf = mupdf.pdf_document_from_fz_document(document.this).m_internal
 
     def first_fault(self, start: _Reference) -> str | None:
         waiting = [start]
@@ -115,14 +115,16 @@ class _Walk:
         return None
 
     def _source(self, number: int) -> str:
-        if not 0 < number < mupdf.pdf_xref_len(self._pdf) or not mupdf.pdf_object_exists(self._pdf, number):
+        if not 0 < number < mupdf.ll_pdf_xref_len(self._pdf) or not mupdf.ll_pdf_object_exists(
+            self._pdf, number
+        ):
             return "null"
         source: str = self._document.xref_object(number, compressed=True, ascii=True)
         return _STRING.sub("()", source) if "(" in source else source
 
     def _object_stream(self, number: int) -> int | None:
         """The stream that holds this object, the first time that one of its objects is met."""
-        entry = mupdf.ll_pdf_get_xref_entry_no_null(self._pdf.m_internal, number)
+        entry = mupdf.ll_pdf_get_xref_entry_no_null(self._pdf, number)
         if entry.type != "o" or entry.ofs in self._seen:
             return None
         self._seen.add(entry.ofs)

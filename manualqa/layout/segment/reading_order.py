@@ -1,7 +1,9 @@
 """Orders a page's blocks by cutting it into strips, and runs of strips into columns."""
 
+from itertools import pairwise
+
 from manualqa.layout.drafts import Block, Figure, Paragraph
-from manualqa.layout.geometry import Interval, centre_y, gap_x, gutters, height, union
+from manualqa.layout.geometry import Interval, centre_y, gap_x, height, merge_intervals, union
 from manualqa.layout.sentences import ends_sentence
 from manualqa.schemas.regions import Box
 from manualqa.text.scripts import count_words
@@ -43,15 +45,23 @@ def _extent(block: Block) -> Box:
 
 
 def _gutters(blocks: list[Block]) -> list[Interval]:
-    extents = list(map(_extent, blocks))
-    return [gap for gap in gutters(extents, MIN_GUTTER_POINTS) if any(box[0] < gap[0] for box in extents)]
+    return _gaps(_columns(blocks))
+
+
+def _columns(blocks: list[Block]) -> list[Interval]:
+    return merge_intervals([(x0, x1) for x0, _, x1, _ in map(_extent, blocks)], MIN_GUTTER_POINTS)
+
+
+def _gaps(columns: list[Interval]) -> list[Interval]:
+    """A first column with no width, such as a stray hairline, has no gutter after it."""
+    return [(left[1], right[0]) for left, right in pairwise(columns) if columns[0][0] < left[1]]
 
 
 def _strips(blocks: list[Block]) -> list[list[Block]]:
     strips: list[list[Block]] = []
     bottom = float("-inf")
-    for block in sorted(blocks, key=lambda block: _extent(block)[1]):
-        _, top, _, end = _extent(block)
+    placed = [(_extent(block), block) for block in blocks]
+    for (_, top, _, end), block in sorted(placed, key=lambda pair: pair[0][1]):
         if top > bottom:
             strips.append([])
         strips[-1].append(block)
@@ -63,24 +73,29 @@ def _runs_of_columns(strips: list[list[Block]]) -> list[list[list[Block]]]:
     """Consecutive strips that share a gutter are read together, column by column."""
     runs: list[list[list[Block]]] = []
     blocks: list[Block] = []
+    columns: list[Interval] = []
     for strip in strips:
-        if blocks and _shares_columns(blocks, strip):
+        strip_columns = _columns(strip)
+        together = merge_intervals(columns + strip_columns, MIN_GUTTER_POINTS)
+        if blocks and len(together) > 1 and _shares_columns(blocks, strip, _gaps(columns), _gaps(together)):
             runs[-1].append(strip)
-            blocks += strip
+            blocks, columns = blocks + strip, together
             continue
         runs.append([strip])
         # A short title under the columns belongs to the full-width matter that follows it.
         while len(runs) > 1 and len(runs[-2]) > 1 and _is_title(runs[-2][-1], runs[-2][-2]):
             runs.insert(-1, [runs[-2].pop()])
-        blocks = list(strip)
+        blocks, columns = strip, strip_columns
     return runs
 
 
-def _shares_columns(blocks: list[Block], strip: list[Block]) -> bool:
-    shared = _gutters(blocks + strip)
+def _shares_columns(
+    blocks: list[Block], strip: list[Block], own: list[Interval], shared: list[Interval]
+) -> bool:
+    """`own` are the gutters of the blocks, and `shared` those of the blocks and the strip together."""
     if not shared:
         return False
-    own, hull = _gutters(blocks), union(block.box for block in blocks)
+    hull = union(block.box for block in blocks)
     if min(block.box[1] for block in strip) - hull[3] > COLUMN_BREAK_POINTS and _gutters(strip) and own:
         return False
     if own:

@@ -39,9 +39,9 @@ def print_in(display_list: pymupdf.DisplayList, box: Box, typed: list[Box], is_b
     """
     with _without_colour_profiles():
         grey, scale = render_grey(display_list, INK_PIXELS_PER_POINT, box)
-    if not _has_paper(grey):
+    if (paper := _paper_shade(grey)) is None:
         return None
-    ink = _ink_without_rules(grey, scale)
+    ink = _ink_without_rules(grey, paper, scale)
     erase(ink, typed, box, scale)
     height = _word_height(ink, scale, is_body) or _word_height(cv2.transpose(ink), scale, is_body)
     return GLYPH_RATIO * height if height else None
@@ -57,15 +57,18 @@ def _without_colour_profiles() -> Iterator[None]:
         mupdf.fz_enable_icc()
 
 
-def _has_paper(grey: NDArray[np.uint8]) -> bool:
+def _paper_shade(grey: NDArray[np.uint8]) -> int | None:
+    """The median shade, if enough of the picture has it."""
     sample = grey[::3, ::3]
-    return bool(sample.size and (np.abs(sample - np.median(sample)) < PAPER_NOISE).mean() >= MIN_PAPER_SHARE)
+    counts = np.bincount(sample.ravel(), minlength=256)
+    median = int(np.searchsorted(counts.cumsum(), sample.size / 2))
+    paper = counts[max(0, median - PAPER_NOISE + 1) : median + PAPER_NOISE].sum()
+    return median if sample.size and paper >= MIN_PAPER_SHARE * sample.size else None
 
 
-def _ink_without_rules(grey: NDArray[np.uint8], scale: float) -> cv2.typing.MatLike:
+def _ink_without_rules(grey: NDArray[np.uint8], paper: int, scale: float) -> cv2.typing.MatLike:
     """Ink is what differs from the paper. Shaded cells are long in one direction, and go with the rules."""
-    paper = np.full_like(grey, np.median(grey[::3, ::3]))
-    _, ink = cv2.threshold(cv2.absdiff(grey, paper), INK_CONTRAST, 1, cv2.THRESH_BINARY)
+    _, ink = cv2.threshold(cv2.absdiff(grey, np.full_like(grey, paper)), INK_CONTRAST, 1, cv2.THRESH_BINARY)
     length = round(MIN_RULE_POINTS * scale) | 1
     across, down = (
         cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8), borderValue=(0,))
@@ -76,7 +79,13 @@ def _ink_without_rules(grey: NDArray[np.uint8], scale: float) -> cv2.typing.MatL
 
 def _word_height(ink: cv2.typing.MatLike, scale: float, is_body: bool) -> float | None:
     gap = np.ones((1, round(LETTER_GAP_POINTS * scale) | 1), np.uint8)
-    blots = cv2.connectedComponentsWithStats(cv2.morphologyEx(ink, cv2.MORPH_CLOSE, gap))[2][1:]
+    closed = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, gap)
+    # Measuring blots takes time for each pixel, so blank rows are left out, but for one after each blot.
+    inked = closed.any(axis=1)
+    closed = closed[inked | np.roll(inked, 1)]
+    if not closed.size:
+        return None
+    blots = cv2.connectedComponentsWithStatsWithAlgorithm(closed, 8, cv2.CV_32S, cv2.CCL_BBDT)[2][1:]
     widths, heights, areas = blots[:, 2], blots[:, 3], blots[:, 4]
     type_sized = (heights >= WORD_POINTS[0] * scale) & (heights <= WORD_POINTS[1] * scale)
     is_type = type_sized & (areas >= MIN_WORD_FILL * widths * heights)

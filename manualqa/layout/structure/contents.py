@@ -31,8 +31,8 @@ _TITLE = re.compile(cue_in_any_language("layout.contents"))
 def mark_contents(entries: list[Entry], last_page: int) -> None:
     titles: dict[str, set[int]] = {}
     for entry in entries:
-        if entry.paragraph and _key(entry.text) and count_words(entry.text) <= MAX_TITLE_WORDS:
-            titles.setdefault(_key(entry.text), set()).add(entry.page)
+        if entry.paragraph and count_words(entry.text) <= MAX_TITLE_WORDS and (key := _key(entry.text)):
+            titles.setdefault(key, set()).add(entry.page)
     follows_contents = False
     for page, group in groupby(entries, lambda entry: entry.page):
         texts = [entry for entry in group if not entry.is_figure]

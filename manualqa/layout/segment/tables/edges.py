@@ -1,5 +1,6 @@
 """The visible horizontal and vertical edges of a page: its rules, and the sides of its frames and fills."""
 
+from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
 from manualqa.layout.geometry import centre_x, centre_y, contains, height, merge_intervals, union, width
@@ -41,7 +42,7 @@ def find_edges(straight: list[Mark], lines: list[Line]) -> Edges:
             horizontal.append(Edge(centre_y(mark.box), x0, x1))
         else:
             vertical.append(Edge(centre_x(mark.box), y0, y1))
-    rules = [edge for edge in _merged(horizontal, BREAK_POINTS[0]) if not _underlines(edge, lines)]
+    rules = _without_underlines(_merged(horizontal, BREAK_POINTS[0]), lines)
     return Edges(rules, _merged(vertical, BREAK_POINTS[1]), fills)
 
 
@@ -77,10 +78,14 @@ def _merged(edges: list[Edge], reach: float) -> list[Edge]:
     ]
 
 
-def _underlines(edge: Edge, lines: list[Line]) -> bool:
-    return any(
-        line.box[1] < edge.at < line.baseline + UNDERLINE_EMS * line.style.size
-        and line.box[0] - 1 < edge.start
-        and edge.end < line.box[2] + line.style.size / 2
-        for line in lines
-    )
+def _without_underlines(edges: list[Edge], lines: list[Line]) -> list[Edge]:
+    """The edges are sorted from top to bottom."""
+    levels = [edge.at for edge in edges]
+    underlines = set()
+    for line in lines if edges else ():
+        (left, top, right, _), size = line.box, line.style.size
+        level = edges[bisect_right(levels, top) : bisect_left(levels, line.baseline + UNDERLINE_EMS * size)]
+        for edge in level:
+            if left - 1 < edge.start and edge.end < right + size / 2:
+                underlines.add(edge)
+    return [edge for edge in edges if edge not in underlines]

@@ -54,13 +54,13 @@ def glyph_shape(font: mupdf.FzFont, glyph: int, flipped: bool = False) -> Shape 
 def shape_of(ink: Ink, baseline_row: int = 0) -> Shape | None:
     # Searching bytes is quicker than NumPy is on so few values.
     inked = ink > INKED
-    rows, columns = (np.logical_or.reduce(inked, axis).tobytes() for axis in (1, 0))
+    rows, columns = np.logical_or.reduce(inked, 1).tobytes(), np.logical_or.reduce(inked, 0).tobytes()
     first, last = rows.find(1), rows.rfind(1) + 1
     if first < 0:
         return None
     ink = ink[first:last, columns.find(1) : columns.rfind(1) + 1]
     features = (_resampler(ink.shape[0]) @ ink @ _resampler(ink.shape[1]).T).ravel()
-    features -= features.sum() / features.size
+    features -= np.add.reduce(features) / features.size
     features /= math.sqrt(features @ features)
     return Shape(ink, features, (baseline_row - first) / PIXELS_PER_EM, (baseline_row - last) / PIXELS_PER_EM)
 

@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 import pymupdf
+from pymupdf import mupdf
 
 from manualqa.layout.geometry import distance, holds_centre, union
 from manualqa.layout.source.glyphs.extraction import PageText
@@ -66,7 +67,8 @@ def _struck(text: PageText, rules: list[Mark], marks: list[Mark], along: int) ->
 
 
 def _annotated_strokes(page: pymupdf.Page) -> Iterator[tuple[float, float, float, float]]:
-    if not page.first_annot:
+    # PyMuPDF's own test for a first annotation is slow.
+    if not mupdf.pdf_first_annot(mupdf.pdf_page_from_fz_page(page.this)).m_internal:
         return
     for annotation in page.annots((pymupdf.PDF_ANNOT_STRIKE_OUT, pymupdf.PDF_ANNOT_LINE)):
         if annotation.flags & (pymupdf.PDF_ANNOT_IS_HIDDEN | pymupdf.PDF_ANNOT_IS_NO_VIEW):

@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 
 from manualqa.layout.markers import BULLETS, DASHES, split_marker
 from manualqa.layout.sentences import without_icons
@@ -62,6 +63,7 @@ class Wording(Enum):
         return self in (Wording.ORDERED, Wording.ACTION)
 
 
+@lru_cache(maxsize=256)  # the rules for lists ask about each entry several times
 def wording_of(text: str) -> Wording:
     """Judged by the first sentence."""
     _, opening = split_marker(without_icons(text[:OPENING_CHARACTERS]))
