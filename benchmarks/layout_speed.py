@@ -1,8 +1,9 @@
 """Pages a second on one core, for the layout stage and for PyMuPDF's layout model, and crops a second.
 
-    python benchmarks/layout_speed.py DATA
+    python benchmarks/layout_speed.py DATA [--skip-ocr]
 
 Scanned manuals are left out. The model is slow, so it reads every twentieth page.
+OCR takes most of the time; `--skip-ocr` leaves out the pages that need it.
 """
 
 import argparse
@@ -11,7 +12,7 @@ import os
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
 from unittest import mock
@@ -28,6 +29,10 @@ from manualqa.printing.manual import Manual
 from manualqa.text.detection import question_language
 
 SAMPLE_STEP = 20
+
+
+class NeedsOcr(Exception):
+    """Raised in place of OCR, to skip its page."""
 
 
 class Clock:
@@ -57,8 +62,9 @@ def measure(path: Path, clock: Clock) -> None:
     drafts = []
     for number in range(1, document.page_count + 1):
         started = time.process_time()
-        drafts.append(read_page(document, number))
-        clock.add("ocr" if drafts[-1].used_ocr else "text", started)
+        with suppress(NeedsOcr):
+            drafts.append(read_page(document, number))
+            clock.add("ocr" if drafts[-1].used_ocr else "text", started)
     with clock.timing("text", count=0):
         regions = assemble(drafts, read_outline(document))
     manual = Manual(dict(enumerate(regions)))
@@ -97,7 +103,12 @@ def use_one_model_thread() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("shared", type=Path)
-    paths = list(filter(is_born_digital, sorted((parser.parse_args().shared / "manuals").glob("*.pdf"))))
+    parser.add_argument("--skip-ocr", action="store_true")
+    arguments = parser.parse_args()
+    if arguments.skip_ocr:
+        for name in ("recognise", "recognise_line"):
+            mock.patch(f"manualqa.layout.source.ocr.{name}", side_effect=NeedsOcr).start()
+    paths = list(filter(is_born_digital, sorted((arguments.shared / "manuals").glob("*.pdf"))))
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     # Loading the layout model and the language identifier is not timed.
@@ -111,7 +122,10 @@ def main() -> None:
 
     model = clock.rate("model")
     print(f"{len(paths)} born-digital manuals")
-    for name, tasks in (("pages that need no OCR", ["text"]), ("all pages, OCR included", ["text", "ocr"])):
+    rows = {"pages that need no OCR": ["text"]}
+    if not arguments.skip_ocr:
+        rows["all pages, OCR included"] = ["text", "ocr"]
+    for name, tasks in rows.items():
         rate, pages = clock.rate(*tasks), sum(clock.counts[task] for task in tasks)
         print(f"{name:26}{rate:8.1f} pages/s over {pages} pages, {rate / model:.1f} times the layout model")
     print(f"{'layout model':26}{model:8.1f} pages/s over {clock.counts['model']} pages")
