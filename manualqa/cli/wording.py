@@ -74,7 +74,7 @@ def fetch(*_: Any) -> Iterator[str]:
 def answer(summary: AnswerSummary, arguments: Arguments) -> Iterator[str]:
     out = _out(arguments)
     yield (
-        f"{_batch(summary)}: {summary['answered']:,} answered, {summary['no_answer']:,} not in the manuals, "
+        f"{_batch(summary)}: {summary['answered']:,} answered, {summary['no_answer']:,} with no answer, "
         f"{summary['error']:,} errors; {summary['seconds']['total']:.1f} s."
     )
     yield from _needs_review(summary["review"])
