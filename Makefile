@@ -9,7 +9,7 @@ TOOLS := .venv-tools
 TORCH ?= default
 CPU_TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 
-.PHONY: demo test lint check-install s3-server peers constraints
+.PHONY: demo test lint check-install s3-server model-server peers constraints
 
 demo: $(READY)
 	$(BIN)/manualqa run examples/manuals examples/questions.jsonl --out demo
@@ -28,6 +28,9 @@ check-install: $(READY)
 
 # Without it, the S3 tests are skipped.
 s3-server: $(TOOLS)/bin/minio
+
+# Without it, the test against a real OpenAI-compatible server is skipped.
+model-server: $(TOOLS)/llama/bin/llama-server
 
 # The environments of the benchmarks' peers. pip takes too long to resolve them.
 peers:
@@ -58,3 +61,6 @@ $(ENGLISH): $(READY)
 
 $(TOOLS)/bin/minio:
 	micromamba create --quiet --yes --override-channels -c conda-forge --prefix $(abspath $(TOOLS)) minio-server=2025.01.20
+
+$(TOOLS)/llama/bin/llama-server: | $(TOOLS)/bin/minio
+	micromamba create --quiet --yes --override-channels -c conda-forge --prefix $(abspath $(TOOLS))/llama 'llama.cpp=*=cpu*'

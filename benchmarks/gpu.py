@@ -55,8 +55,7 @@ def answer_all(folder: str, corpus: MemoryCorpus, options: RuntimeOptions, reque
     profile, findings = load_profile(corpus, Store(folder).snapshot().model, options), []
     for start in range(0, len(requests), QUESTIONS_PER_CALL):
         batch = requests[start : start + QUESTIONS_PER_CALL]
-        questions = [request.question for request in batch]
-        findings += read(profile, questions, retrieve(profile, batch), profile.calibration.threshold)
+        findings += read(profile, retrieve(profile, batch), profile.calibration.threshold)
     return findings
 
 

@@ -110,7 +110,7 @@ def ask(folder: Path, questions_file: Path) -> dict:
         return time.process_time() - start
 
     def answer(requests: list[Request]) -> None:
-        read(profile, [one.question for one in requests], retrieve(profile, requests), 0.5)
+        read(profile, retrieve(profile, requests), 0.5)
 
     step = len(snapshot.manuals) // (QUESTIONS_TIMED + 1)
     named = [

@@ -21,6 +21,7 @@ __all__ = [
     "gc",
     "index",
     "inspect",
+    "open",
     "review",
     "run",
     "search",
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from manualqa.pipelines.gc import gc
     from manualqa.pipelines.index import index
     from manualqa.pipelines.inspect import inspect
+    from manualqa.pipelines.open import open
     from manualqa.pipelines.review import review
     from manualqa.pipelines.run import run
     from manualqa.pipelines.search import search

@@ -8,15 +8,12 @@ from manualqa.answering.profile import Profile
 from manualqa.answering.quotation import quote, text_of
 from manualqa.answering.reader import Reading
 from manualqa.answering.retrieved import Retrieved, RetrievedPart
-from manualqa.answering.rewriting import rewrite
 from manualqa.models.presets import can_read
-from manualqa.models.roles import Writer
 from manualqa.retrieval.hits import Ranking
 from manualqa.retrieval.manual_index import ManualIndexes
 from manualqa.retrieval.query import Request
 from manualqa.schemas.answers import Finding, RejectedQuotation
 from manualqa.text.detection import sure_language
-from manualqa.text.messages import clean_message
 
 
 def retrieve(profile: Profile, requests: Sequence[Request]) -> list[Retrieved]:
@@ -43,19 +40,12 @@ def _assessed(profile: Profile, manual: str, rankings: Sequence[Ranking]) -> Ret
     return retrieved if is_readable else refused(retrieved, "unsupported_language")
 
 
-def read(
-    profile: Profile,
-    questions: Sequence[str],
-    retrieved: Sequence[Retrieved],
-    threshold: float,
-    writer: Writer | None = None,
-) -> list[Finding]:
+def read(profile: Profile, retrieved: Sequence[Retrieved], threshold: float) -> list[Finding]:
     answered = [[part for part in one.parts if part.is_answered(threshold)] for one in retrieved]
-    findings = [
+    return [
         _answer(one, parts, readings) if any(r.text for r in readings) else _no_answer(one, profile)
         for one, parts, readings in zip(retrieved, answered, profile.reader.read(answered), strict=True)
     ]
-    return rewrite(writer, list(map(clean_message, questions)), findings) if writer else findings
 
 
 def _answer(retrieved: Retrieved, answered: Sequence[RetrievedPart], readings: Sequence[Reading]) -> Finding:

@@ -46,6 +46,7 @@ def answer_record(
         "reason": found["reason"],
         "candidate": found["candidate"],
         "partial": found["partial"],
+        "reader": found.get("reader", "default"),
         "stale": _is_stale(finding, snapshot, error),
         "error": error,
         "review": "unreviewed",

@@ -1,12 +1,13 @@
 """Each command's result, as lines for a person."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 from manualqa.schemas.answers import Answer
 from manualqa.schemas.decisions import ExportSummary, ReviewSummary
 from manualqa.schemas.faq import FaqSummary
 from manualqa.schemas.summaries import (
+    AnswerPlan,
     AnswerSummary,
     BatchSummary,
     CollectionSummary,
@@ -15,6 +16,7 @@ from manualqa.schemas.summaries import (
     Inspection,
     ReviewCounts,
     RunSummary,
+    Usage,
 )
 from manualqa.schemas.training import TrainSummary
 
@@ -32,8 +34,7 @@ Describe = Callable[[Any, Arguments], Iterator[str]]
 
 def run(summary: RunSummary, arguments: Arguments) -> Iterator[str]:
     yield from index(summary, arguments)
-    if not arguments["dry_run"]:
-        yield from answer(summary, arguments)
+    yield from answer(summary, arguments)
 
 
 def index(summary: IndexSummary, arguments: Arguments) -> Iterator[str]:
@@ -72,12 +73,16 @@ def fetch(*_: Any) -> Iterator[str]:
 
 
 def answer(summary: AnswerSummary, arguments: Arguments) -> Iterator[str]:
+    if arguments["dry_run"]:
+        yield from _answer_plan(cast(AnswerPlan, summary))
+        return
     out = _out(arguments)
     yield (
         f"{_batch(summary)}: {summary['answered']:,} answered, {summary['no_answer']:,} with no answer, "
         f"{summary['error']:,} errors; {summary['seconds']['total']:.1f} s."
     )
     yield from _needs_review(summary["review"])
+    yield from _usage(summary["usage"])
     yield f"Answers: {out}/answers.jsonl\nReport:  {out}/report.html"
 
 
@@ -88,8 +93,10 @@ def faq(summary: FaqSummary, arguments: Arguments) -> Iterator[str]:
         f"({summary['reused']:,} reused); {summary['failed_round_trip']:,} more failed the round trip; "
         f"{summary['seconds']['total']:.1f} s."
     )
+    yield from _usage(summary["usage"])
     if silent := len(summary["without_questions"]):
-        yield f"{silent:,} manuals gave no question, and run.json names them. The rules read English only."
+        advice = "" if "reader" in arguments else " The rules read English only; a --reader reads others."
+        yield f"{silent:,} manuals gave no question, and run.json names them.{advice}"
     yield from _needs_review(summary["review"])
     yield f"FAQ:    {out}/answers.jsonl and {out}/faq.csv\nReport: {out}/report.html"
 
@@ -130,6 +137,8 @@ def train(summary: TrainSummary, arguments: Arguments) -> Iterator[str]:
 
 
 def ask(answer: Answer, _: Arguments) -> Iterator[str]:
+    if answer["reader"] == "fallback":
+        yield "The --reader gave no usable reply, so this is the default reader's answer.\n"
     if answer["text"] is None:
         if answer["reason"] == "hazard":
             yield "This reports a danger, and no safe answer was found. Pass it to a person."
@@ -166,6 +175,23 @@ def _plan(summary: IndexSummary) -> Iterator[str]:
     ):
         yield from (f"would {verb} {name}" for name in names)
     yield f"{summary['manuals']:,} manuals are unchanged. Nothing was written."
+
+
+def _answer_plan(plan: AnswerPlan) -> Iterator[str]:
+    yield f"Would compute {plan['to_compute']:,} of {plan['questions']:,} questions."
+    if estimate := plan["estimate"]:
+        yield f"The reader would get about {_tokens(estimate)}. Each second search adds one prompt."
+
+
+def _usage(usage: Mapping[str, Usage]) -> Iterator[str]:
+    for role, used in usage.items():
+        yield f"The {role} got {_tokens(used)}; {used['reused']:,} more replies were reused."
+
+
+def _tokens(usage: Usage) -> str:
+    return (
+        f"{usage['prompts']:,} prompts: {usage['input_tokens']:,} tokens in, {usage['output_tokens']:,} out"
+    )
 
 
 def _indexed(summary: IndexSummary) -> Iterator[str]:

@@ -19,6 +19,8 @@ from manualqa.schemas.report import PICTURE_MARK
 # In pixels. Round coordinates must not fall on a pixel's edge, where the least error changes the picture.
 GRID_OFFSET = 0.0371
 PAGE_IMAGE_PIXELS = 700
+# The longer side of a figure that a language model is shown.
+THUMBNAIL_PIXELS = 512
 JPEG_QUALITY = 70
 
 PixelBox = tuple[int, int, int, int]
@@ -48,6 +50,10 @@ class PageRenderer:
         right = min(math.ceil((x1 - x0) * scale + GRID_OFFSET) - picture.x, picture.width)
         bottom = min(math.ceil((y1 - y0) * scale + GRID_OFFSET) - picture.y, picture.height)
         return as_image(picture), (-picture.x, -picture.y, right, bottom)
+
+    def thumbnail(self, box: Box) -> bytes:
+        side = max(box[2] - box[0], box[3] - box[1], 1.0)
+        return encode_png(self.surroundings(box, THUMBNAIL_PIXELS / side, margin=0)[0])
 
     def page_image(self, pixels: int = PAGE_IMAGE_PIXELS) -> bytes:
         picture = grey_if_colourless(as_image(self.render(pixels / max(self.size))))

@@ -1,6 +1,7 @@
 """The jobs that a model can do. Code asks a role to do its job, and never which model fills it.
 
 The reader, which chooses regions, is in `manualqa.answering.reader`, because it may also be a set of rules.
+An instruct model, as the reader or the writer, is a `LanguageModel` of `manualqa.models.llm.prompts`.
 """
 
 from collections.abc import Sequence
@@ -17,6 +18,8 @@ class Encoding(NamedTuple):
     parts: NDArray[np.int64]
     # [tokens, width], of unit length.
     vectors: NDArray[np.float32]
+    # From a model with a pooling of its own. Otherwise it is the sum of the token vectors.
+    total: NDArray[np.float32] | None = None
 
 
 class Digest(NamedTuple):
@@ -26,7 +29,7 @@ class Digest(NamedTuple):
     parts: NDArray[np.int64]
     # [tokens, width / 8]
     signs: NDArray[np.uint8]
-    # The sum of the token vectors.
+    # The pooled vector, of any length.
     total: NDArray[np.float32]
 
 
@@ -65,9 +68,3 @@ class Decoder(Protocol):
     """Writes an answer from a question, a page, and the number of the part that retrieval found."""
 
     def read(self, requests: Sequence[tuple[str, Sequence[Part], int]], beams: int) -> list[Decoded]: ...
-
-
-class Writer(Protocol):
-    """An instruct model. It gives one reply for each prompt."""
-
-    def complete(self, prompts: Sequence[str]) -> list[str]: ...

@@ -72,9 +72,9 @@ def evaluate(
     if answers is None:
         output = Output(out, "evaluate", (*METRICS_FILES, *ANSWERS.files))
         publish.check_row_count(len(rows), output)
-        settings, questions = settings.with_pinned_writer(), [row.question for row in rows]
+        settings, questions = settings.pinned(), [row.question for row in rows]
         with (
-            Executor.open(compute, settings.writer) as executor,
+            Executor.open(compute, settings.models.local) as executor,
             answering(executor, source, questions, output, settings, publish) as (summary, drafts),
         ):
             cascade = list(read_answers(drafts / ANSWERS.records_file, "the new answers"))

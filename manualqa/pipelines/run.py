@@ -9,12 +9,13 @@ from manualqa.pipelines.index import update_store
 from manualqa.pipelines.index.options import IndexOptions
 from manualqa.questions.loading import load_questions
 from manualqa.results.output import Output
-from manualqa.runs.arguments import Manuals, OutFolder, Questions
-from manualqa.runs.model_choice import SnapshotChoice
+from manualqa.runs.arguments import Manuals, OutFolder, Questions, RerankerName
+from manualqa.runs.estimate import plan_answers
+from manualqa.runs.model_choice import SnapshotChoice, chosen_model
 from manualqa.runs.publication import PublishOptions
 from manualqa.schemas.options import Option, Without, command
 from manualqa.schemas.questions import Columns
-from manualqa.schemas.summaries import AnswerSummary, IndexSummary, RunSummary
+from manualqa.schemas.summaries import AnswerSummary, IndexSummary, RunPlan, RunSummary
 from manualqa.workers.engine.executor import Compute, Executor
 
 
@@ -26,27 +27,34 @@ def run(
     *,
     store: Annotated[Location | None, Option("The store; by default OUT.store.", "DIR")] = None,
     indexing: Annotated[IndexOptions, Without({"repair"})],
+    reranker: RerankerName = None,
     settings: AnswerSettings,
     columns: Columns,
     publish: PublishOptions,
     compute: Compute,
-) -> RunSummary | IndexSummary:
+) -> RunSummary | RunPlan:
     """Index `manuals` into `store`, by default `OUT.store`, and answer `questions` into `out`.
 
-    A dry run checks the questions, and returns the plan for the manuals.
+    A dry run checks the questions, and returns the plan for the manuals and the questions.
     """
-    settings = settings.with_pinned_writer()
+    settings = settings.pinned()
     output = Output(out, "answer", ANSWER_FILES)
     rows = load_questions(questions, columns)
     publish.check_row_count(len(rows), output)
     store = output.beside("store", "give --store") if store is None else store
-    with Executor.open(compute, settings.writer) as executor:
+    if reranker:
+        # A wrong name is refused before hours of indexing.
+        chosen_model(indexing.model, None, indexing.encoder, reranker)
+    with Executor.open(compute, settings.models.local) as executor:
         if indexing.dry_run:
-            return update_store(executor, manuals, store, indexing)
+            plan = update_store(executor, manuals, store, indexing)
+            is_current = plan["manuals"] and not (plan["added"] or plan["changed"] or plan["removed"])
+            current = SnapshotChoice(reranker=reranker).open(store) if is_current else None
+            return {**plan, **plan_answers(current, rows, output, settings, compute)}
         with output.writing():
             executor.share(output.marker_url)
             indexed = update_store(executor, manuals, store, indexing)
-            source = SnapshotChoice(snapshot=indexed["snapshot"]).open(store)
+            source = SnapshotChoice(snapshot=indexed["snapshot"], reranker=reranker).open(store)
             with answering(executor, source, rows, output, settings, publish) as (summary, _):
                 summary.update(_merged(indexed, summary))
     return cast(RunSummary, summary)

@@ -30,7 +30,7 @@ def search(
     choice: SnapshotChoice,
     columns: Columns,
     publish: Annotated[PublishOptions, Without({"baseline", "reviews"})],
-    compute: Annotated[Compute, Without({"writer_gpus"})],
+    compute: Annotated[Compute, Without({"reader_gpus", "writer_gpus"})],
 ) -> BatchSummary:
     """Write the five best pages for every row of `questions` into `out`, and with `regions` the ten best."""
     output = Output(out, "search", SEARCH_RESULTS.files)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from manualqa.models.llm.prompts import LanguageModel, Prompt
 from manualqa.question_writing.filters.screening import is_well_formed
 from manualqa.schemas.faq import Draft, Entry
 from manualqa.text.words import terms
@@ -20,15 +21,16 @@ Question: {question}"""
 
 def with_rephrasings(
     drafts: Sequence[Draft],
-    complete: Callable[[Sequence[str]], list[str]],
+    writer: LanguageModel,
     entries_of: Callable[[Sequence[Draft]], list[Entry]],
 ) -> list[Entry]:
     """A rephrasing takes its question's place only if it keeps the subject and passes the same check."""
-    replies = complete([_PROMPT.format(question=draft.question) for draft in drafts])
+    prompts = {place: Prompt("", _PROMPT.format(question=d.question)) for place, d in enumerate(drafts)}
+    replies = dict(writer.reply(prompts))
     rephrased = {
         place: replace(draft, question=question, rule=f"{draft.rule}+writer")
-        for place, (draft, reply) in enumerate(zip(drafts, replies, strict=True))
-        if (question := _accepted(draft.question, reply))
+        for place, draft in enumerate(drafts)
+        if (question := _accepted(draft.question, replies[place].text))
     }
     entries = entries_of(drafts)
     for place, entry in zip(rephrased, entries_of(list(rephrased.values())), strict=True):

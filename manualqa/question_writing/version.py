@@ -2,6 +2,7 @@
 
 from importlib.metadata import version
 
+from manualqa.question_writing.by_reader import INSTRUCTIONS
 from manualqa.question_writing.english.parser import MODEL
 from manualqa.schemas.fingerprints import fingerprint
 
@@ -9,5 +10,7 @@ from manualqa.schemas.fingerprints import fingerprint
 FAQ_VERSION = 1
 
 
-def faq_fingerprint() -> str:
+def faq_fingerprint(has_reader: bool) -> str:
+    if has_reader:
+        return fingerprint(FAQ_VERSION, INSTRUCTIONS)
     return fingerprint(FAQ_VERSION, version("spacy"), version(MODEL))

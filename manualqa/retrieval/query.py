@@ -59,7 +59,7 @@ def encode_queries(encoder: Encoder, questions: Sequence[str], in_manual: bool =
 
 
 def pooled_vectors(encoder: Encoder, texts: Sequence[str]) -> NDArray[np.float32]:
-    return np.stack([pool(encoding.vectors) for encoding in encoder.encode_questions(texts)])
+    return np.stack([_pooled(encoding) for encoding in encoder.encode_questions(texts)])
 
 
 def meaningful_tokens(
@@ -76,7 +76,11 @@ def meaningful_tokens(
     return np.arange(len(parts)), [""] * len(parts)
 
 
+def _pooled(encoding: Encoding) -> NDArray[np.float32]:
+    return pool(encoding.vectors if encoding.total is None else encoding.total[None])
+
+
 def _query(tokenizer: UraTokenizer, text: str, encoding: Encoding) -> Query:
     kept, token_terms = meaningful_tokens(tokenizer, text, encoding.parts)
     vectors = encoding.vectors
-    return Query(text, terms(text), pool(vectors), vectors[kept], token_terms, reported_danger(text))
+    return Query(text, terms(text), _pooled(encoding), vectors[kept], token_terms, reported_danger(text))

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from manualqa.infra.folder import Location
 from manualqa.infra.progress import log
 from manualqa.models.presets import DEFAULT_PRESET, MULTILINGUAL, find_model, in_this_release
+from manualqa.models.sentence_models import with_encoder, with_reranker
 from manualqa.models.trained_folder import read_weights
 from manualqa.retrieval.recipe import vectors_fingerprint
-from manualqa.runs.arguments import ModelName, SnapshotNumber
+from manualqa.runs.arguments import ModelName, RerankerName, SnapshotNumber
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.snapshots import Snapshot
@@ -26,11 +27,12 @@ class OpenSnapshot:
 class SnapshotChoice:
     model: ModelName = None
     snapshot: SnapshotNumber = None
+    reranker: RerankerName = None
 
     def open(self, location: Location) -> OpenSnapshot:
         store = Store.existing(location)
         snapshot = store.snapshot(self.snapshot)
-        model = chosen_model(self.model, snapshot)
+        model = chosen_model(self.model, snapshot, reranker=self.reranker)
         if model.encoder_fingerprint != snapshot.model.encoder_fingerprint:
             raise ManualQAError(
                 f"{store.url} was made with {snapshot.model.name} and cannot be read with {self.model}; "
@@ -47,10 +49,15 @@ class SnapshotChoice:
         return OpenSnapshot(store, snapshot, snapshot.model if model == snapshot.model else model)
 
 
-def chosen_model(name: Location | None, snapshot: Snapshot | None) -> UraConfig:
-    return (
-        in_this_release(snapshot.model) if snapshot and name is None else find_model(name or DEFAULT_PRESET)
-    )
+def chosen_model(
+    name: Location | None, snapshot: Snapshot | None, encoder: str | None = None, reranker: str | None = None
+) -> UraConfig:
+    if snapshot and name is None and not encoder:
+        model = in_this_release(snapshot.model)
+    else:
+        model = find_model(name or DEFAULT_PRESET)
+    model = with_encoder(model, encoder) if encoder else model
+    return with_reranker(model, reranker) if reranker else model
 
 
 def adopt_weights(store: Store, model: UraConfig, verify: bool = False) -> UraConfig:
@@ -65,6 +72,8 @@ def adopt_weights(store: Store, model: UraConfig, verify: bool = False) -> UraCo
 
 
 def warn_if_untrained(model: UraConfig) -> None:
+    if not model.is_calibrated and not model.trained:
+        log.warning("%s has no calibration: without a --reader, it answers nearly every question", model.name)
     retrieves = model.cross_encoder or model.has_learnt("retrieval") or model.has_learnt("contrast")
     faults = {
         "it retrieves less well than it could": not retrieves,

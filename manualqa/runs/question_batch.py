@@ -25,6 +25,7 @@ QUESTIONS_PER_BATCH = {"cpu": 24, "cuda": 256}
 # A GPU decodes one token for all of them in hardly more time than for a few.
 QUESTIONS_PER_GPU_DECODER_BATCH = 1024
 FAILURES_LOGGED = 20
+_PROVISIONAL = "/provisional"
 
 
 class QuestionBatch:
@@ -36,6 +37,7 @@ class QuestionBatch:
         questions: Sequence[Question],
         settings: Mapping[str, Any],
         given_pages: Mapping[str, tuple[int, ...]] | None = None,
+        dry_run: bool = False,
     ) -> None:
         self._run, self._settings = run, {**settings, **asdict(run.executor.requested)}
         snapshot = run.source.snapshot
@@ -59,7 +61,7 @@ class QuestionBatch:
             for place, (question, scope) in enumerate(zip(questions, scoped, strict=True))
             if isinstance(scope, tuple)
         }
-        routes = BatchRoutes(run, retriever, requests.values())
+        routes = BatchRoutes(run, retriever, requests.values(), dry_run)
         # Publishing must keep these in the journal.
         self.route_keys = routes.keys.values()
         contents = cache(partial(contents_fingerprint, snapshot))
@@ -76,19 +78,36 @@ class QuestionBatch:
                 self.rows.append(Row(question, key, scope=scope))
             else:
                 self.rows.append(Row(question, "", run.errors[routes.keys[requests[place]]], scope))
-        self._earlier_keys = {_retrieval_key(key): key for key in run.journal.keys() - self._requests.keys()}
+        self._earlier_keys = {retrieval_key(key): key for key in run.journal.keys() - self._requests.keys()}
+        self._provisional: dict[str, str] = {}
 
-    def compute(self, job: Callable[[dict[str, Request]], Job[Journaled]]) -> None:
+    @property
+    def unfinished(self) -> dict[str, Request]:
+        return {key: request for key, request in self._requests.items() if key not in self._run.finished}
+
+    def compute(self, job: Callable[[dict[str, Request]], Job[Journaled]], batch_size: int = 0) -> None:
+        """A `batch_size` counts only if it is larger than the usual one."""
         self._run.compute(
             "questions",
             self._requests,
-            self._in_batches,
+            lambda keys: self._in_batches(keys, batch_size),
             lambda keys: job({key: self._requests[key] for key in keys}),
         )
+        self.rows = [
+            row._replace(key=row.key + _PROVISIONAL) if self._is_provisional(row.key) else row
+            for row in self.rows
+        ]
+
+    def journal_key(self, key: str, shortfall: str | None) -> str:
+        """An answer with a shortfall is published, but under a key that the next run does not look for."""
+        if shortfall is None:
+            return key
+        self._provisional[key + _PROVISIONAL] = shortfall
+        return key + _PROVISIONAL
 
     def retrieved_earlier(self, keys: Iterable[str]) -> dict[str, Retrieved]:
         """What runs with another threshold, reader or writer retrieved for these questions."""
-        earlier = {key: self._earlier_keys.get(_retrieval_key(key)) for key in keys}
+        earlier = {key: self._earlier_keys.get(retrieval_key(key)) for key in keys}
         return {
             key: Retrieved.from_json(self._run.journal[other]["retrieved"])
             for key, other in earlier.items()
@@ -97,13 +116,17 @@ class QuestionBatch:
 
     def summary(self, rows: Sequence[Row]) -> BatchSummary:
         """`rows` are as they were published."""
-        failures: list[Failure] = [{"id": row.question.id, "error": row.error} for row in rows if row.error]
+        failures: list[Failure] = [
+            {"id": row.question.id, "error": error}
+            for row in rows
+            if (error := row.error or self._provisional.get(row.key))
+        ]
         for failure in failures[:FAILURES_LOGGED]:
             log.error("question %s: %s", failure["id"], failure["error"])
         if len(failures) > FAILURES_LOGGED:
             log.error("and %d more questions, each named in run.json", len(failures) - FAILURES_LOGGED)
         errors = sum(not row.key for row in rows)
-        computed = sum(row.key in self._run.computed for row in rows)
+        computed = sum(row.key.removesuffix(_PROVISIONAL) in self._run.computed for row in rows)
         return {
             **self._run.summary(failures),
             "questions": len(rows),
@@ -114,18 +137,21 @@ class QuestionBatch:
             "fingerprint": self.fingerprint,
         }
 
-    def _in_batches(self, keys: list[str]) -> list[list[str]]:
+    def _is_provisional(self, key: str) -> bool:
+        return key + _PROVISIONAL in self._provisional and key in self._run.computed
+
+    def _in_batches(self, keys: list[str], batch_size: int) -> list[list[str]]:
         profile = self._run.start_workers()
         device, workers = profile.runtime.device, self._run.executor.model_workers
         decodes_on_gpu = device == "cuda" and profile.model.has_decoder
         most = QUESTIONS_PER_GPU_DECODER_BATCH if decodes_on_gpu else QUESTIONS_PER_BATCH[device]
         # The same number of batches for each worker, so that none is left to finish alone.
-        batches_each = math.ceil(len(keys) / (most * workers))
+        batches_each = math.ceil(len(keys) / (max(most, batch_size) * workers))
         size = math.ceil(len(keys) / (batches_each * workers))
         # Grouped by manual, so that a worker loads each once.
         keys = sorted(keys, key=lambda key: (self._requests[key].manuals, key))
         return [keys[start : start + size] for start in range(0, len(keys), size)]
 
 
-def _retrieval_key(key: str) -> str:
+def retrieval_key(key: str) -> str:
     return key.partition("/")[0]

@@ -35,7 +35,9 @@ def contents_fingerprint(snapshot: Snapshot, names: Iterable[str]) -> str:
 class BatchRoutes:
     """A request about one manual needs no route of its own, unless that manual bears another's names too."""
 
-    def __init__(self, run: IncrementalRun, retriever: str, requests: Iterable[Request]) -> None:
+    def __init__(
+        self, run: IncrementalRun, retriever: str, requests: Iterable[Request], dry_run: bool
+    ) -> None:
         self._run, snapshot = run, run.source.snapshot
 
         @cache
@@ -53,6 +55,9 @@ class BatchRoutes:
             for request in requests
             if contents(request.scope)
         }
+        if dry_run:
+            # A request whose route is not in the journal stays as it is, and so counts as unfinished.
+            self.keys = {request: key for request, key in self.keys.items() if key in run.finished}
         self._compute({key: request for request, key in self.keys.items()})
 
     def routed(self, request: Request) -> Request | None:

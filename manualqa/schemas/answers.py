@@ -1,6 +1,6 @@
 """The records of `answers.jsonl`, `answers.parquet` and `results.jsonl`."""
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 Status = Literal["answered", "no_answer", "error"]
 Review = Literal["unreviewed", "approved", "rejected", "outdated"]
@@ -10,6 +10,8 @@ OMISSION = "[…]"
 Reason = Literal[
     "not_found", "unknown_product", "ambiguous_product", "conflict", "hazard", "unsupported_language"
 ]
+# Which reader answered. "fallback" is the default one, where a language model gave no usable reply.
+ReaderKind = Literal["default", "language_model", "fallback"]
 
 
 class PageHit(TypedDict):
@@ -71,6 +73,7 @@ class Answer(TypedDict):
     candidate: RejectedQuotation | None
     # True if a part of the question has no answer.
     partial: bool
+    reader: ReaderKind
     # True when a cited manual failed at the last indexing, so its last good version was read. Also true
     # when this question failed, for the cause in `error`, and its last good answer was kept.
     stale: bool
@@ -104,6 +107,8 @@ class Finding(TypedDict):
     reason: Reason | None
     candidate: RejectedQuotation | None
     partial: bool
+    # Left out by the default reader.
+    reader: NotRequired[ReaderKind]
 
 
 class PrintedFinding(Finding):

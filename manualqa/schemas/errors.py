@@ -9,6 +9,10 @@ class DamagedFile(ManualQAError):
     """A file that the product wrote is gone, or is not as it was written."""
 
 
+class ExportFailed(ManualQAError):
+    """A model cannot be turned into ONNX graphs."""
+
+
 class BadManual(ManualQAError):
     """One manual cannot be read; the rest of the corpus is unaffected."""
 

@@ -5,7 +5,7 @@ from typing import Any, Literal, TypedDict, get_args
 
 from manualqa.schemas.answers import Finding
 from manualqa.schemas.errors import ManualQAError
-from manualqa.schemas.summaries import ReviewCounts, Summary
+from manualqa.schemas.summaries import ReviewCounts, Summary, Usage
 
 Stage = Literal["textrank", "coreference", "roles", "structure", "topics", "context", "merging", "check"]
 STAGES: tuple[Stage, ...] = get_args(Stage)
@@ -28,6 +28,8 @@ class FaqSettings:
     glossary: tuple[Concept, ...] = ()
     # The instruct model that rephrases questions, as NAME@REVISION.
     writer: str | None = None
+    # The instruct model that writes questions, in place of the rules.
+    reader: str | None = None
 
     def __post_init__(self) -> None:
         if unknown := sorted(set(self.without) - set(STAGES)):
@@ -83,6 +85,7 @@ class FaqSummary(Summary):
     without_questions: list[str]
     changes: int
     review: ReviewCounts
+    usage: dict[str, Usage]
     settings: dict[str, Any]
     # Of the model, the settings and the release.
     fingerprint: str

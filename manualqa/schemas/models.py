@@ -11,6 +11,7 @@ Retrieval = Literal["tokens", "pooled", "fused"]
 # The paper's page retrieval, textual answer and visual answer, and the thesis's region retrieval.
 # "reading" trains a question encoder and a cross-encoder, and leaves the stored vectors as they are.
 Task = Literal["retrieval", "text", "selection", "contrast", "reading"]
+Pooling = Literal["mean", "cls", "max", "weightedmean", "lasttoken"]
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,17 @@ class Backbone:
 
     repository: str
     revision: str
+
+
+@dataclass(frozen=True)
+class SentenceEncoder:
+    """How a sentence-transformers model makes one vector of a text."""
+
+    pooling: Pooling
+    query_prompt: str
+    passage_prompt: str
+    # The folders of its dense layers.
+    dense: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -54,6 +66,8 @@ class Calibration:
 PRESET_CALIBRATION = Calibration(answerable=(13.0, 4.9, 0.0, -3.6), found=(3.9, -0.5), threshold=0.46)
 # Fitted by training_data/calibrate_multilingual.py, so that it compares with the confidence of `mini`.
 MULTILINGUAL_CALIBRATION = replace(PRESET_CALIBRATION, found=(5.52, -1.93), threshold=0.14)
+# Fitted to nothing. The confidence then only orders the answers, and none is withheld for it.
+NO_CALIBRATION = Calibration(answerable=(0.0, 1.0, 0.0, 0.0), found=(1.0, 0.0), threshold=0.0)
 
 
 @dataclass(frozen=True)
@@ -86,6 +100,10 @@ class UraConfig:
     # A decoder reads the best passage's page, as in the paper, rather than its section from there on.
     reads_pages: bool = True
     trained: Trained | None = None
+    # Set by --encoder.
+    sentence: SentenceEncoder | None = None
+    # False once --encoder or --reranker has replaced a part of a preset.
+    is_calibrated: bool = True
 
     @property
     def has_decoder(self) -> bool:
@@ -126,6 +144,8 @@ class UraConfig:
     def calibration(self) -> Calibration:
         if self.trained:
             return self.trained.calibration
+        if not self.is_calibrated:
+            return NO_CALIBRATION
         return MULTILINGUAL_CALIBRATION if self.name == "mini-multilingual" else PRESET_CALIBRATION
 
     def with_weights_at(self, location: str) -> Self:
@@ -149,6 +169,8 @@ class UraConfig:
         if (self.trained and not self.has_reader) or (self.has_markers and not self.has_decoder):
             inputs = self.has_markers, self.text, self.layout, self.features_fingerprint, self.whole_pages
             parts += [*inputs, self.trained and self.trained.weights]
+        if self.sentence:
+            parts.append(asdict(self.sentence))
         return fingerprint(*parts)
 
     def to_json(self) -> dict[str, Any]:
@@ -168,6 +190,8 @@ class UraConfig:
         nested: dict[str, Any] = {
             key: Backbone(**record[key]) for key in ("encoder", "cross_encoder", "vision") if record.get(key)
         }
+        if sentence := record.get("sentence"):
+            nested["sentence"] = SentenceEncoder(**sentence | {"dense": tuple(sentence["dense"])})
         if trained := record.get("trained"):
             scalars = trained["calibration"]
             reader = scalars.get("reader")

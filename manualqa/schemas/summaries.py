@@ -12,6 +12,16 @@ class Failure(TypedDict):
     error: str
 
 
+class Usage(TypedDict):
+    """Of one language model in one run. Tokens are as the model or its endpoint counted them."""
+
+    # Those that were sent, and those whose reply the journal had.
+    prompts: int
+    reused: int
+    input_tokens: int
+    output_tokens: int
+
+
 class Summary(TypedDict):
     snapshot: int
     model: str
@@ -70,6 +80,21 @@ class AnswerSummary(BatchSummary):
     changes: int
     # None under `evaluate`, which applies no decisions.
     review: ReviewCounts | None
+    # By role: "reader" and "writer".
+    usage: dict[str, Usage]
+
+
+class AnswerPlan(TypedDict):
+    """What a dry run expects."""
+
+    questions: int
+    to_compute: int
+    # Estimates for the reader's first prompts; None without a --reader.
+    estimate: Usage | None
+
+
+class RunPlan(IndexSummary, AnswerPlan):
+    pass
 
 
 class RunSummary(IndexSummary, AnswerSummary):

@@ -118,6 +118,7 @@ ANSWERS = pa.schema(
         "reason": pa.string(),
         "candidate": pa.struct({"text": pa.string(), "manual": pa.string(), "page": pa.int32()}),
         "partial": pa.bool_(),
+        "reader": pa.string(),
         "stale": pa.bool_(),
         "error": pa.string(),
         "review": pa.string(),

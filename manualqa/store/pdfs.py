@@ -8,8 +8,11 @@ from pathlib import Path
 import pymupdf
 
 from manualqa.infra.cache import forget_download
+from manualqa.layout.crops import PageRenderer
 from manualqa.layout.pdf import reopen_pdf
 from manualqa.schemas.errors import BadManual
+from manualqa.schemas.regions import Region
+from manualqa.schemas.snapshots import Snapshot
 from manualqa.store.segments import damage, pdf_file
 from manualqa.store.store import Store
 
@@ -23,6 +26,11 @@ def open_stored_pdf(store: Store, pdf: str) -> pymupdf.Document:
             return reopen_pdf(path)
     forget_download(store.url, pdf_file(pdf))
     raise damage(store, pdf_file(pdf))
+
+
+def draw_region(store: Store, snapshot: Snapshot, manual: str, region: Region) -> bytes:
+    with open_stored_pdf(store, snapshot.segments[manual].pdf) as document:
+        return PageRenderer(document, region.page).thumbnail(region.bbox)
 
 
 @lru_cache(1024)

@@ -1,24 +1,27 @@
 """Tasks that answer or search a batch of questions. Each request comes under its key in the journal."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from manualqa.answering.findings import read, retrieve
+from manualqa.answering.findings import retrieve
+from manualqa.answering.llm.stages import read_and_write
 from manualqa.answering.retrieved import Retrieved
-from manualqa.answering.rewriting import writer_of
 from manualqa.answering.settings import AnswerSettings
 from manualqa.layout.limits import MAX_PAGE_SECONDS
-from manualqa.models.roles import Writer
+from manualqa.models.llm.prompts import Role
+from manualqa.models.llm.recorded import RecordedModel
 from manualqa.results.journal import write_part
 from manualqa.retrieval.query import Request
 from manualqa.retrieval.results import best_pages, ranked_regions
 from manualqa.schemas.answers import Finding
+from manualqa.schemas.regions import Region
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.workers.caches import ProfileAddress, SnapshotAddress, folder_at
 from manualqa.workers.engine.tasks import ModelTask, Remote, Task
 from manualqa.workers.engine.watchdog import confined
+from manualqa.workers.replies import models_in_worker
 
 
 class Journaled(NamedTuple):
@@ -36,6 +39,24 @@ class Findings(NamedTuple):
     def get(self) -> "Findings":
         """So that a task can take these directly, as well as a remote result."""
         return self
+
+    def renamed(self, new_key: Callable[[str], str]) -> "Findings":
+        by_key = {new_key(key): finding for key, finding in self.by_key.items()}
+        return Findings(by_key, {new_key(key): one for key, one in self.retrieved.items()}, self.runtime)
+
+
+@dataclass(frozen=True)
+class RetrieveQuestions(ModelTask[dict[str, Retrieved]]):
+    stage = "answer"
+    profile: ProfileAddress
+    requests: Mapping[str, Request]
+    # What an earlier task, or a run with other settings, retrieved.
+    retrieved: Mapping[str, Retrieved]
+
+    def run(self) -> dict[str, Retrieved]:
+        new = {key: request for key, request in self.requests.items() if key not in self.retrieved}
+        found = retrieve(self.profile.load(), list(new.values()))
+        return {**self.retrieved, **dict(zip(new, found, strict=True))}
 
 
 @dataclass(frozen=True)
@@ -58,22 +79,27 @@ class AnswerQuestions(ModelTask[Findings]):
     profile: ProfileAddress
     settings: AnswerSettings
     requests: Mapping[str, Request]
-    # What an earlier run with other settings retrieved.
     retrieved: Mapping[str, Retrieved]
-    remote_writer: Writer | None = None
+    recorded: Mapping[Role, RecordedModel] = field(default_factory=dict)
 
     def run(self) -> Findings:
-        profile, settings = self.profile.load(), self.settings
-        new = {key: request for key, request in self.requests.items() if key not in self.retrieved}
-        retrieved = {**self.retrieved, **dict(zip(new, retrieve(profile, list(new.values())), strict=True))}
-        findings = read(
+        profile = self.profile.load()
+        retrieved = RetrieveQuestions(self.profile, self.requests, self.retrieved).run()
+        findings = read_and_write(
             profile,
-            [request.question for request in self.requests.values()],
+            list(self.requests.values()),
             [retrieved[key] for key in self.requests],
-            settings.threshold(self.profile.model),
-            writer_of(settings.writer, self.profile.runtime, self.remote_writer),
+            self.settings,
+            models_in_worker(self.settings.models.names, self.recorded, self.profile.runtime),
+            self._draw,
         )
         return Findings(dict(zip(self.requests, findings, strict=True)), retrieved, profile.runtime)
+
+    def _draw(self, manual: str, region: Region) -> bytes:
+        from manualqa.store.pdfs import draw_region
+
+        with confined(MAX_PAGE_SECONDS):
+            return draw_region(self.profile.snapshot.store, self.profile.snapshot.load(), manual, region)
 
 
 @dataclass(frozen=True)

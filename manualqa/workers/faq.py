@@ -1,11 +1,12 @@
 """Tasks that write one manual's FAQ: propose questions, shortlist them, check them, and record them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 
-from manualqa.answering.rewriting import writer_of
-from manualqa.models.roles import Writer
+from manualqa.models.llm.prompts import Role
+from manualqa.models.llm.recorded import RecordedModel
+from manualqa.question_writing.by_reader import questions_by_reader
 from manualqa.question_writing.filters.round_trip import entries_of
 from manualqa.question_writing.rephrasing import with_rephrasings
 from manualqa.results.journal import write_part
@@ -15,6 +16,7 @@ from manualqa.store.segments import read_regions
 from manualqa.workers.answering import Journaled
 from manualqa.workers.caches import ProfileAddress, folder_at
 from manualqa.workers.engine.tasks import ModelTask, Remote, Task
+from manualqa.workers.replies import models_in_worker
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,17 @@ class ProposeQuestions(Task[list[Draft]]):
 
 
 @dataclass(frozen=True)
+class ProposeByReader(ModelTask[list[Draft]]):
+    stage = "propose"
+    manual: FaqManual
+    recorded: Mapping[Role, RecordedModel]
+
+    def run(self) -> list[Draft]:
+        indexes = self.manual.profile.load().retriever.indexes
+        return questions_by_reader(self.recorded["reader"], indexes[self.manual.name])
+
+
+@dataclass(frozen=True)
 class ShortlistQuestions(ModelTask[list[Draft]]):
     stage = "shortlist"
     manual: FaqManual
@@ -63,7 +76,7 @@ class CheckQuestions(ModelTask[list[Entry]]):
     shortlisted: Remote[list[Draft]]
     # This task's share of them.
     share: slice
-    remote_writer: Writer | None = None
+    recorded: Mapping[Role, RecordedModel] = field(default_factory=dict)
 
     def run(self) -> list[Entry]:
         manual, drafts = self.manual, self.shortlisted.get()[self.share]
@@ -75,8 +88,10 @@ class CheckQuestions(ModelTask[list[Entry]]):
                 else []
             )
 
-        writer = writer_of(manual.settings.writer, manual.profile.runtime, self.remote_writer)
-        return with_rephrasings(drafts, writer.complete, entries) if writer else entries(drafts)
+        if not manual.settings.writer:
+            return entries(drafts)
+        models = models_in_worker({"writer": manual.settings.writer}, self.recorded, manual.profile.runtime)
+        return with_rephrasings(drafts, models["writer"], entries)
 
 
 @dataclass(frozen=True)
@@ -86,6 +101,8 @@ class RecordEntries(ModelTask[Journaled]):
     out_url: str
     key: str
     checked: Sequence[Remote[list[Entry]]]
+    # Why a language model left out a part of the manual.
+    shortfall: str | None = None
 
     def run(self) -> Journaled:
         entries = [entry for share in self.checked for entry in share.get()]
@@ -96,5 +113,6 @@ class RecordEntries(ModelTask[Journaled]):
         unique: dict[str, Entry] = {}
         for entry in entries:
             unique.setdefault(entry["question"], entry)
-        part = write_part(folder_at(self.out_url), {self.key: {"entries": list(unique.values())}})
+        record = {"entries": list(unique.values()), "shortfall": self.shortfall}
+        part = write_part(folder_at(self.out_url), {self.key: record})
         return Journaled(part, self.manual.profile.load().runtime)

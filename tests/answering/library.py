@@ -1,5 +1,9 @@
-from manualqa.answering.findings import read, retrieve
+from manualqa.answering.findings import retrieve
+from manualqa.answering.llm.stages import read_and_write
 from manualqa.answering.profile import load_profile
+from manualqa.answering.settings import AnswerSettings, ReaderSettings
+from manualqa.models.llm.checked import CheckedModel
+from manualqa.models.llm.options import LanguageModels
 from manualqa.models.presets import PRESETS
 from manualqa.models.ura.model import load_model
 from manualqa.retrieval.corpus import MemoryCorpus
@@ -61,8 +65,8 @@ class Library:
     def profile(self):
         return load_profile(self.corpus, self.config, RuntimeOptions())
 
-    def ask(self, question: str, scope=("manual",), min_confidence=None, writer=None):
-        profile = self.profile()
-        threshold = profile.calibration.threshold if min_confidence is None else min_confidence
-        retrieved = retrieve(profile, [Request(question, scope)])
-        return read(profile, [question], retrieved, threshold, writer)[0]
+    def ask(self, question: str, scope=("manual",), min_confidence=None, reader=None, writer=None, **reading):
+        profile, requests = self.profile(), [Request(question, scope)]
+        models = {role: CheckedModel(m) for role, m in (("reader", reader), ("writer", writer)) if m}
+        settings = AnswerSettings(min_confidence, LanguageModels(reader="any"), ReaderSettings(**reading))
+        return read_and_write(profile, requests, retrieve(profile, requests), settings, models, None)[0]

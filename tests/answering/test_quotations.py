@@ -162,7 +162,7 @@ def test_what_was_retrieved_reads_the_same_after_a_trip_through_json(library):
     question, profile = "How do I clean the filter? Is the hum normal?", library.add(with_filter()).profile()
     [retrieved] = retrieve(profile, [Request(question, ("manual",))])
     restored = Retrieved.from_json(json.loads(json.dumps(retrieved)))
-    [finding] = read(profile, [question], [restored], 0)
+    [finding] = read(profile, [restored], 0)
     assert finding == library.ask(question, min_confidence=0)
     assert "hum" in finding["text"]
 

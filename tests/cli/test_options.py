@@ -55,7 +55,7 @@ def flags_of(name):
 
 
 def test_every_function_is_a_command():
-    assert set(COMMANDS) == set(manualqa.__all__) - {"ManualQAError"}
+    assert set(COMMANDS) == set(manualqa.__all__) - {"ManualQAError", "open"}
 
 
 @pytest.mark.parametrize("name", COMMANDS)

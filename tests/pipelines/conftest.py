@@ -17,8 +17,8 @@ def warm_actors(example_store):
     """
     with Executor.open(Compute()) as executor, pytest.MonkeyPatch.context() as patches:
 
-        def shared(compute, writer=None):
-            assert (compute, writer) == (Compute(), None), "these actors are made with the default options"
+        def shared(compute, language_models=None):
+            assert compute == Compute() and not language_models, "these actors have the default options"
             executor.shared_paths.clear()
             return nullcontext(executor)
 

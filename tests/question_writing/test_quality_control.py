@@ -9,6 +9,7 @@ from manualqa.question_writing.rephrasing import with_rephrasings
 from manualqa.results.spreadsheets import as_text
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.faq import Concept, Draft, FaqSettings
+from tests.llm.mock_endpoint import Scripted
 from tests.question_writing.manuals import bag_of_words, drafts, manual
 
 
@@ -88,7 +89,7 @@ def test_a_rephrasing_must_be_faithful_and_pass_the_check(reply, kept):
         ]
 
     original = draft("How do I clean the lint filter?")
-    [entry] = with_rephrasings([original], lambda prompts: [reply] * len(prompts), entries_of)
+    [entry] = with_rephrasings([original], Scripted(lambda _: reply), entries_of)
     expected = replace(original, question=reply, rule="purpose+writer") if kept else original
     assert (entry["question"], entry["rule"]) == (expected.question, expected.rule)
 

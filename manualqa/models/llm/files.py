@@ -1,5 +1,6 @@
-"""Finding the files of a `--writer` model: a Hub name, NAME@REVISION, a folder, or a folder on S3."""
+"""Finding the files of a language model: a Hub name, NAME@REVISION, a folder, or a folder on S3."""
 
+import json
 from pathlib import Path
 
 import huggingface_hub
@@ -15,12 +16,12 @@ from manualqa.schemas.fingerprints import fingerprint
 _SUFFIXES = ".json", ".safetensors", ".txt", ".model", ".jinja"
 
 
-def pin_writer(name: str) -> str:
+def pin_model(name: str) -> str:
     """NAME@REVISION, so that every worker loads the same weights and new ones outdate old answers."""
     if is_remote(name) or Path(name).expanduser().is_dir():
         files = sorted(open_folder(name).walk())
         if not any(file.name.endswith(".safetensors") for file in files):
-            raise ManualQAError(f"--writer {name} holds no .safetensors file")
+            raise ManualQAError(f"{name} holds no .safetensors file")
         return f"{absolute(name)}@{fingerprint([(file.name, file.version) for file in files])}"
     repository, _, revision = name.partition("@")
     with hub_access(repository):
@@ -28,7 +29,7 @@ def pin_writer(name: str) -> str:
     return f"{repository}@{Path(config).parent.name}"
 
 
-def writer_folder(pinned: str) -> Path:
+def model_folder(pinned: str) -> Path:
     name, _, revision = pinned.rpartition("@")
     if is_remote(name):
         return _copied(name, cache_entry("writers", revision))
@@ -41,6 +42,22 @@ def writer_folder(pinned: str) -> Path:
                 name, revision=revision, allow_patterns=patterns, ignore_patterns="*/*"
             )
         )
+
+
+def takes_images(pinned: str) -> bool:
+    """Reads only the config, so that a driver need not download the weights."""
+    name, _, revision = pinned.rpartition("@")
+    if is_remote(name) or Path(name).is_absolute():
+        config = open_folder(name).read("config.json")
+    else:
+        with hub_access(name):
+            config = Path(
+                huggingface_hub.hf_hub_download(name, "config.json", revision=revision)
+            ).read_bytes()
+    try:
+        return "vision_config" in json.loads(config)
+    except ValueError:
+        raise ManualQAError(f"the config.json of {name} is not valid JSON") from None
 
 
 def _copied(url: str, target: Path) -> Path:

@@ -11,7 +11,7 @@ from manualqa.infra.devices import gpu_fault, gpu_lacks_bf16, has_native_bf16
 from manualqa.models.hub import backbone_file, backbone_folder
 from manualqa.models.presets import with_shipped_reader
 from manualqa.models.ura.tokens import TokenSequence
-from manualqa.schemas.errors import ManualQAError
+from manualqa.schemas.errors import ExportFailed, ManualQAError
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.settings import RuntimeOptions
 
@@ -59,6 +59,18 @@ def resolve_torch_runtime(options: RuntimeOptions) -> RuntimeOptions:
     return RuntimeOptions("cuda" if on_gpu else "cpu", engine, precision)
 
 
+def prepare_runtime(config: UraConfig, options: RuntimeOptions) -> RuntimeOptions:
+    """Resolve and fetch. Unless ONNX was asked for, a model of the user's that does not export gets torch."""
+    resolved = resolve_runtime(config, options)
+    try:
+        fetch_model(config, resolved)
+    except ExportFailed:
+        if config.is_calibrated or not options.engine == options.precision == "auto":
+            raise
+        return resolve_torch_runtime(options)
+    return resolved
+
+
 def fetch_model(config: UraConfig, resolved: RuntimeOptions) -> None:
     """Get all that the runtime needs into this machine's caches."""
     for backbone in filter(None, (config.encoder, config.cross_encoder)):
@@ -73,7 +85,7 @@ def fetch_model(config: UraConfig, resolved: RuntimeOptions) -> None:
 
 
 def load_runtime(config: UraConfig, resolved: RuntimeOptions) -> Runtime:
-    fetch_model(config, resolved)
+    """`resolved` is from `prepare_runtime`."""
     if resolved.engine == "onnx":
         from manualqa.models.runtimes.onnx_runtime import OnnxRuntime
 

@@ -21,7 +21,7 @@ from manualqa.models.hub import appearance_width
 from manualqa.models.trained_folder import read_weights
 from manualqa.models.ura.inputs import input_arrays
 from manualqa.models.ura.tokens import TokenSequence
-from manualqa.schemas.errors import ManualQAError
+from manualqa.schemas.errors import ExportFailed, ManualQAError
 from manualqa.schemas.fingerprints import fingerprint
 from manualqa.schemas.models import UraConfig
 
@@ -38,6 +38,8 @@ def exported_graphs(config: UraConfig) -> Path:
     folder = cache_entry("graphs", name)
     if not folder.exists():
         with FileLock(folder.with_suffix(".lock")):
+            if folder.with_suffix(".failed").exists():
+                raise ExportFailed(folder.with_suffix(".failed").read_text(encoding="utf-8"))
             if not folder.exists():
                 _export(config, folder)
     return folder
@@ -68,9 +70,11 @@ def _export(config: UraConfig, folder: Path) -> None:
             [*program, weights, str(draft), *_tasks(config)], capture_output=True, text=True
         )
         if done.returncode:
-            raise ManualQAError(
-                f"cannot export {config.name} to ONNX; --engine torch needs no export\n{done.stderr[-1000:]}"
-            )
+            advice = f"cannot export {config.name} to ONNX; --engine torch needs no export"
+            # Or each process would try again. An exporter that was killed may do better next time.
+            if not config.is_calibrated and done.returncode > 0:
+                folder.with_suffix(".failed").write_text(advice, encoding="utf-8")
+            raise ExportFailed(f"{advice}\n{done.stderr[-1000:]}")
         draft.rename(folder)
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from manualqa.models.presets import with_shipped_reader
 from manualqa.models.roles import Decoded, Digest, Encoding, Relevance
-from manualqa.models.runtimes.choice import load_runtime, resolve_runtime
+from manualqa.models.runtimes.choice import load_runtime, prepare_runtime
 from manualqa.models.ura.tokens import Part, TokenSequence, UraTokenizer
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.settings import RuntimeOptions
@@ -26,7 +26,7 @@ class UraModel:
     """Fills the roles of encoder, reranker and decoder with one module."""
 
     def __init__(self, config: UraConfig, options: RuntimeOptions) -> None:
-        self.config, self.requested, self.options = config, options, resolve_runtime(config, options)
+        self.config, self.requested, self.options = config, options, prepare_runtime(config, options)
         self.tokenizer = UraTokenizer.of(config)
         self.runtime = load_runtime(config, self.options)
 
@@ -42,7 +42,11 @@ class UraModel:
         return _encodings(self.runtime.encode_for_search, inputs)
 
     def encode_windows(self, inputs: list[list[TokenSequence]]) -> list[Encoding]:
-        return _encodings(self.runtime.encode, inputs)
+        encodings = _encodings(self.runtime.encode, inputs)
+        if not self.config.sentence:
+            return encodings
+        totals = map(_summed, _by_input(self.runtime.digest, inputs))
+        return [one._replace(total=total) for one, total in zip(encodings, totals, strict=True)]
 
     def digest_passages(self, passages: Sequence[Sequence[Part]]) -> list[Digest]:
         inputs = self.tokenizer.pages(passages, self.config.separate_tokens)

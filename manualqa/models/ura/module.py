@@ -12,6 +12,7 @@ from manualqa.models.pretrained import is_encoder_decoder, load_pretrained
 from manualqa.models.reader.module import ReaderModule
 from manualqa.models.ura.decoding import decode
 from manualqa.models.ura.embeddings import AddedEmbeddings, Inputs
+from manualqa.models.ura.sentence_head import SentenceHead
 from manualqa.models.ura.t5 import use_fused_operators
 from manualqa.models.ura.weights import load_weights
 from manualqa.schemas.models import UraConfig
@@ -26,7 +27,9 @@ def unit_vectors(hidden: Tensor, mask: Tensor | None) -> Tensor:
 class Ura(nn.Module):
     def __init__(self, config: UraConfig, attention: str = "sdpa") -> None:
         super().__init__()
-        loading = {"attn_implementation": attention, "dtype": torch.float32}
+        # Not every model of a user's has fused attention. Given None, transformers takes it where it can.
+        is_optional = attention == "sdpa" and not config.is_calibrated
+        loading = {"attn_implementation": None if is_optional else attention, "dtype": torch.float32}
         folder = backbone_folder(config.encoder)
         self.has_decoder = is_encoder_decoder(folder)
         kind: Any = transformers.AutoModelForSeq2SeqLM if self.has_decoder else transformers.AutoModel
@@ -41,9 +44,11 @@ class Ura(nn.Module):
                 backbone_folder(config.cross_encoder),
                 **loading,
             )
-            # Only the first token's state is classified, so the last layer's heavy half skips the rest.
-            last = self.cross_encoder.base_model.encoder.layer[-1].attention.output
-            last.register_forward_pre_hook(lambda _, states: tuple(state[:, :1] for state in states))
+            if self.cross_encoder.config.model_type in ("bert", "roberta", "xlm-roberta"):
+                # Only the first token's state is classified, so the last layer's heavy half skips the rest.
+                last = self.cross_encoder.base_model.encoder.layer[-1].attention.output
+                last.register_forward_pre_hook(lambda _, states: tuple(state[:, :1] for state in states))
+        self.sentence_head = SentenceHead(config.encoder, config.sentence) if config.sentence else None
         self.added = AddedEmbeddings(config, self.backbone.get_input_embeddings().weight.detach())
         self.selector = nn.Linear(self.backbone.config.hidden_size, 1)
         for parameter in self.selector.parameters():
@@ -67,11 +72,14 @@ class Ura(nn.Module):
         return hidden
 
     def represent(self, inputs: Inputs) -> tuple[Tensor, Tensor, Tensor]:
-        """Token vectors of unit length, their signs eight to a byte, and each sequence's sum of them."""
-        vectors = unit_vectors(self.encode(inputs), inputs.mask)
+        """Token vectors of unit length, their signs eight to a byte, and each sequence's pooled vector."""
+        hidden, pooled = self.encode(inputs), None
+        if self.sentence_head:
+            hidden, pooled = self.sentence_head(hidden, inputs.attended())
+        vectors = unit_vectors(hidden, inputs.mask)
         bits = (vectors > 0).unflatten(-1, (-1, 8)).float()
         signs = (bits * 2.0 ** torch.arange(7, -1, -1, device=bits.device)).sum(-1).to(torch.uint8)
-        return vectors, signs, vectors.sum(1)
+        return vectors, signs, vectors.sum(1) if pooled is None else unit_vectors(pooled, None)
 
     def represent_for_search(self, inputs: Inputs) -> Tensor:
         """A question's token vectors of unit length, from the reader's own question encoder."""
@@ -83,9 +91,10 @@ class Ura(nn.Module):
 
     def relevance(self, inputs: Inputs) -> Tensor:
         """The cross-encoder's logit that each passage answers its question, [batch]."""
-        # RoBERTa has one segment type.
-        types = inputs.segments.clamp(max=self.cross_encoder.config.type_vocab_size - 1)
-        output = self.cross_encoder(input_ids=inputs.ids, token_type_ids=types, attention_mask=inputs.mask)
+        # RoBERTa has one segment type, and many models have none.
+        kinds = getattr(self.cross_encoder.config, "type_vocab_size", 0)
+        types = {"token_type_ids": inputs.segments.clamp(max=kinds - 1)} if kinds else {}
+        output = self.cross_encoder(input_ids=inputs.ids, attention_mask=inputs.mask, **types)
         logits: Tensor = output.logits[:, 0]
         return logits
 

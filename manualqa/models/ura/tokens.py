@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, groupby, pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -71,7 +71,14 @@ class _Run:
 
 
 class UraTokenizer:
-    def __init__(self, backbone: Backbone, markers: bool = False, page_text: bool = True) -> None:
+    def __init__(
+        self,
+        backbone: Backbone,
+        markers: bool = False,
+        page_text: bool = True,
+        prompts: tuple[str, str] = ("", ""),
+    ) -> None:
+        """`prompts` go in front of a question and of a passage."""
         self._tokenizer = Tokenizer.from_file(str(backbone_file(backbone, "tokenizer.json")))
         self.size: int = self._tokenizer.get_vocab_size()
         self._tokenizer.no_padding()
@@ -80,14 +87,18 @@ class UraTokenizer:
         self._tokenizer.encode_special_tokens = True
         # SentencePiece vocabularies spell them out all the same.
         specials = {t.content: i for i, t in self._tokenizer.get_added_tokens_decoder().items() if t.special}
-        self._harmless = dict.fromkeys(specials.values(), specials.get("<unk>") or specials["[UNK]"])
+        unknown = specials.get("<unk>", specials.get("[UNK]"))
+        self._harmless = {} if unknown is None else dict.fromkeys(specials.values(), unknown)
         self._markers = {label: [self._spare_token(i)] if markers else [] for i, label in enumerate(Label)}
         self._page_text = page_text
         self._opening, self._between, self.closing = self._special_tokens()
+        self._question_front, self._page_front = (self._opening + self.ids(p.rstrip(" ")) for p in prompts)
 
     @classmethod
     def of(cls, config: UraConfig) -> "UraTokenizer":
-        return cls(config.encoder, config.has_markers, config.text)
+        own = config.sentence
+        prompts = (own.query_prompt, own.passage_prompt) if own else ("", "")
+        return cls(config.encoder, config.has_markers, config.text, prompts)
 
     def ids(self, text: str) -> list[int]:
         return self._ids([text])[0]
@@ -100,7 +111,7 @@ class UraTokenizer:
         return str(self._tokenizer.decode(list(ids))).strip()
 
     def question(self, text: str, limit: int) -> list[TokenSequence]:
-        return self._windows(_Run(self._opening, QUESTION_SEGMENT, [self.ids(text)], ()), limit)
+        return self._windows(_Run(self._question_front, QUESTION_SEGMENT, [self.ids(text)], ()), limit)
 
     def pages(
         self, pages: Sequence[Sequence[Part]], limit: int, questions: Sequence[str] | None = None
@@ -124,7 +135,7 @@ class UraTokenizer:
         self, pages: Sequence[Sequence[Part]], limit: int, questions: Sequence[str] | None
     ) -> Iterator[_Run]:
         texts = iter(self._ids([part.text if self._page_text else "" for part in chain(*pages)]))
-        fronts = [self._opening] * len(pages)
+        fronts = [self._page_front] * len(pages)
         if questions is not None:
             fronts = [self._opening + ids[: limit // 2] + self._between for ids in self._ids(questions)]
         for parts, front in zip(pages, fronts, strict=True):
@@ -155,7 +166,9 @@ class UraTokenizer:
 
     def _special_tokens(self) -> list[list[int]]:
         """What the backbone puts before, between and after a pair of texts."""
-        probe = self._tokenizer.encode("a", "a")
-        runs = groupby(zip(probe.special_tokens_mask, probe.ids, strict=True), key=lambda pair: pair[0])
-        special = [[token for _, token in run] for is_special, run in runs if is_special]
-        return [[], *special][-3:]
+        alone, pair = self._tokenizer.encode("a"), self._tokenizer.encode("a", "a")
+        opening = alone.special_tokens_mask.index(0)
+        closing = alone.special_tokens_mask[::-1].index(0)
+        inner = list(zip(pair.special_tokens_mask, pair.ids, strict=True))[opening : len(pair) - closing]
+        between = [token for is_special, token in inner if is_special]
+        return [alone.ids[:opening], between, alone.ids[len(alone) - closing :]]

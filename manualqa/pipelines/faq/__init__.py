@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from manualqa.infra.folder import Location
 from manualqa.infra.progress import log
 from manualqa.infra.storage import read_file
-from manualqa.models.llm.files import pin_writer
+from manualqa.models.llm.options import LanguageModels
 from manualqa.pipelines.faq.entries import FaqEntries
 from manualqa.pipelines.faq.files import SPREADSHEET, published_questions, write_questions
 from manualqa.question_writing.context import read_glossary
@@ -21,6 +21,7 @@ from manualqa.results.review_notes import NOTES_FILE
 from manualqa.retrieval.routing.scope import Scopes
 from manualqa.runs.arguments import ManualNames, OutFolder, StoreFolder
 from manualqa.runs.incremental import incremental_run
+from manualqa.runs.model_calls import model_calls
 from manualqa.runs.model_choice import SnapshotChoice
 from manualqa.runs.publication import PublishOptions
 from manualqa.runs.rows import Row, published_rows
@@ -48,9 +49,7 @@ def faq(
         Location | None, Option("Concepts that give vague questions a subject, one a line.", "FILE")
     ] = None,
     without: Annotated[tuple[str, ...], Option(f"Stages to switch off: {', '.join(STAGES)}.", "A,B")] = (),
-    writer: Annotated[
-        str | None, Option("A Hugging Face instruct model that rephrases the questions.", "MODEL")
-    ] = None,
+    models: LanguageModels,
     choice: SnapshotChoice,
     publish: PublishOptions,
     compute: Compute,
@@ -59,17 +58,20 @@ def faq(
 
     A manual that fails, or that `manual` leaves out, keeps the entries that `out` has for it.
     """
-    require_model()
+    if not models.reader:
+        require_model()
+    models = models.pinned()
     concepts = read_glossary(str(glossary), read_file(glossary, MAX_GLOSSARY_BYTES)) if glossary else ()
-    settings = FaqSettings(tuple(sorted(set(without))), concepts, pin_writer(writer) if writer else None)
+    settings = FaqSettings(tuple(sorted(set(without))), concepts, models.writer, models.reader)
     output, source = Output(out, "faq", FAQ_FILES), choice.open(store)
     manuals = Scopes(source.snapshot).resolve(manual) or sorted(source.snapshot.answering)
 
     with (
-        Executor.open(compute, settings.writer) as executor,
+        Executor.open(compute, models.local) as executor,
         incremental_run(executor, source, output, ANSWERS, publish) as run,
+        model_calls(models, executor, run.journal) as calls,
     ):
-        entries = FaqEntries(run, settings, per_manual)
+        entries = FaqEntries(run, settings, per_manual, calls)
         manuals = entries.with_revisions(manuals)
         entries.write(manuals)
         keys = {name: entries.manual_key(name) for name in manuals}
@@ -89,6 +91,7 @@ def faq(
         rows.sort(key=lambda row: row.question.manual)
         failures: list[Failure] = [{"manual": name, "error": error} for name, error in errors.items()]
         failures += [{"id": r.question.id, "error": run.errors[r.key]} for r in rows if r.key in run.errors]
+        failures += [{"manual": name, "error": why} for name in written if (why := entries.shortfall(name))]
         for failure in failures:
             log.error("%s: %s", failure.get("manual") or failure["id"], failure["error"])
 
@@ -121,6 +124,7 @@ def faq(
                 "without_questions": sorted(set(written) - {name for name, _ in counts}),
                 "changes": len(drafts.changes),
                 "review": drafts.decisions.counts(),
+                "usage": calls.usage,
                 "settings": asdict(settings)
                 | {"glossary": len(concepts), "per_manual": per_manual}
                 | asdict(executor.requested),

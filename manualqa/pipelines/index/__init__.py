@@ -31,7 +31,7 @@ def index(
     manuals: Manuals,
     store: StoreFolder,
     options: IndexOptions,
-    compute: Annotated[Compute, Without({"writer_gpus"})],
+    compute: Annotated[Compute, Without({"reader_gpus", "writer_gpus"})],
 ) -> IndexSummary:
     """Build a store from the PDFs in `manuals`, or bring it up to date. Bad files are named in `failures`."""
     with Executor.open(compute) as executor:
@@ -52,7 +52,7 @@ def update_store(
     # Only now that a snapshot of this format has been read.
     if mends_marker and not dry_run:
         store.write_marker()
-    model = chosen_model(options.model, base)
+    model = chosen_model(options.model, base, options.encoder)
     warn_if_untrained(model)
     source = list_manuals(manuals, options.exclude).with_unreachable(base.manuals if base else ())
     plan = IndexPlan(source, base, encoders_of(model), options.guard)

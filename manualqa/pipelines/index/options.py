@@ -6,13 +6,14 @@ from typing import Annotated
 from manualqa.infra.folder import Location
 from manualqa.layout.limits import MAX_PAGE_SECONDS
 from manualqa.results.guard import LossGuard
-from manualqa.runs.arguments import DryRun, ModelName
+from manualqa.runs.arguments import DryRun, EncoderName, ModelName
 from manualqa.schemas.options import Option
 
 
 @dataclass(frozen=True)
 class IndexOptions:
     model: ModelName = None
+    encoder: EncoderName = None
     exclude: Annotated[tuple[str, ...], Option("Leave out these files or folders.", "GLOB")] = ()
     catalog: Annotated[
         Location | None, Option("A table of each manual's product, sku, aliases and supersedes.", "FILE")

@@ -26,7 +26,7 @@ from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.options import Option, Without, command
 from manualqa.schemas.questions import Columns
 from manualqa.schemas.training import TrainingSettings, TrainSummary
-from manualqa.sources.gold import dataset_at
+from manualqa.sources.gold import dataset_at, is_answer_folder
 from manualqa.store.store import Store
 from manualqa.training.card import model_card
 from manualqa.training.checkpoints import STATE, Checkpoints
@@ -39,7 +39,7 @@ _NO_STORE = "give --store, the store of the manuals that these questions are abo
 @command
 def train(
     data: Annotated[
-        Location, Option("A gold file, a faq folder, or a PM209 or VisualMRC folder.", is_argument=True)
+        Location, Option("A gold file, or a faq, answer, PM209 or VisualMRC folder.", is_argument=True)
     ],
     out: Annotated[Location, Option("The model folder. Checkpoints go in DIR.checkpoints.", "DIR")],
     *,
@@ -57,7 +57,7 @@ def train(
     resume: Annotated[bool, Option("Go on from the last checkpoint, if any.")] = False,
     settings: TrainingSettings,
     columns: Annotated[Columns, Without({"keep_columns"})],
-    compute: Annotated[Compute, Without({"engine", "writer_gpus"})],
+    compute: Annotated[Compute, Without({"engine", "reader_gpus", "writer_gpus"})],
 ) -> TrainSummary:
     """Train on a gold file or a `faq` folder, whose manuals are in `store`, or on PM209 or VisualMRC."""
     started = time.monotonic()
@@ -139,4 +139,5 @@ def train(
 def _is_for_reader(data: Location, settings: TrainingSettings) -> bool:
     if settings.tasks:
         return "reading" in settings.tasks
-    return is_file(data) and not dataset_at(data) and not unused_settings(settings)
+    is_labelled = is_answer_folder(data) or (is_file(data) and not dataset_at(data))
+    return is_labelled and not unused_settings(settings)

@@ -7,6 +7,7 @@ from manualqa.answering.profile import Profile
 from manualqa.answering.quotation import quote, text_of
 from manualqa.answering.retrieved import assess
 from manualqa.answering.selection import selection_of
+from manualqa.question_writing import by_reader
 from manualqa.question_writing.english.lexicon import word_set
 from manualqa.retrieval.hits import Ranking
 from manualqa.retrieval.manual_index import PAGES_REPORTED, ManualIndex
@@ -44,6 +45,8 @@ def _entry(draft: Draft, ranking: Ranking, index: ManualIndex, check: bool, prof
     lines = quote(selection, index, ranking.query.text)
     regions = highlights(selection, index)
     pages = list(dict.fromkeys(region["page"] for region in regions))[:PAGES_REPORTED]
+    # A reader has named the source itself, and asks in words that retrieval is least sure of.
+    check = check and draft.rule != by_reader.RULE
     return {
         "question": draft.question,
         "rule": draft.rule,

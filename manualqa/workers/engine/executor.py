@@ -2,15 +2,16 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Annotated, Self
+from typing import Annotated, Self
 
 from manualqa.infra.devices import uses_local_gpu
 from manualqa.infra.machine import NodeSize, usable_memory
 from manualqa.infra.storage import is_remote
-from manualqa.models.runtimes.choice import fetch_model, resolve_runtime
+from manualqa.models.llm.prompts import Role
+from manualqa.models.runtimes.choice import prepare_runtime, resolve_runtime
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.options import Option
@@ -19,9 +20,7 @@ from manualqa.workers.engine.pools import Pool
 from manualqa.workers.engine.scheduler import Scheduler
 from manualqa.workers.engine.sizing import CPUS_PER_GPU, DRIVER_BYTES, cpu_actors, cpu_ranks, gpu_actors
 from manualqa.workers.engine.tasks import CheckPaths, Job, Task, Value, result_of
-
-if TYPE_CHECKING:
-    from manualqa.workers.writer_group import RemoteWriter, WriterGroup
+from manualqa.workers.language_pools import LanguagePools
 
 # On a cluster, an actor with no work ends after this long. Starting another costs a few seconds.
 IDLE_SECONDS = 30.0
@@ -40,20 +39,22 @@ class Compute:
         float, Option("Give up if a cluster has no room for a worker for this long.", "S", above=0)
     ] = 1200.0
     runtime: RuntimeOptions = field(default_factory=RuntimeOptions)
+    reader_gpus: Annotated[
+        int, Option("Split a reader that is larger than one GPU over N.", "N", at_least=1)
+    ] = 1
     writer_gpus: Annotated[
         int, Option("Split a writer that is larger than one GPU over N.", "N", at_least=1)
     ] = 1
 
 
 class Executor:
-    def __init__(self, compute: Compute, writer: str | None = None) -> None:
-        if compute.writer_gpus > 1 and not writer:
-            raise ManualQAError("--writer-gpus needs a --writer")
+    def __init__(self, compute: Compute, language_models: Mapping[Role, str] | None = None) -> None:
+        """`language_models` are those to load from their files."""
+        ranks: dict[Role, int] = {"reader": compute.reader_gpus, "writer": compute.writer_gpus}
+        self.language_pools = LanguagePools(language_models or {}, ranks)
         self.requested = self._runtime = compute.runtime
         self._address, self._workers, self._embedded = compute.address, compute.workers, False
         self.wait_seconds = compute.wait_seconds
-        self._writer, self._writer_ranks = writer, compute.writer_gpus
-        self._writer_group: WriterGroup | None = None
         self.shared_paths: set[str] = set()
         self._fetched: set[UraConfig] = set()
         self._scheduler: Scheduler | None = None
@@ -62,9 +63,9 @@ class Executor:
 
     @classmethod
     @contextmanager
-    def open(cls, compute: Compute, writer: str | None = None) -> Iterator[Self]:
+    def open(cls, compute: Compute, language_models: Mapping[Role, str] | None = None) -> Iterator[Self]:
         """Leaving ends the actors, and the Ray that was started for them."""
-        executor = cls(compute, writer)
+        executor = cls(compute, language_models)
         with executor._exit:
             yield executor
 
@@ -80,7 +81,7 @@ class Executor:
             self._started(model)
             if self._embedded:
                 # Here rather than in the actors, where nobody would see why the first run waits.
-                fetch_model(model, resolve_runtime(model, self._runtime))
+                prepare_runtime(model, self._runtime)
             self._fetched.add(model)
         self._started()
         return self._runtime
@@ -95,12 +96,6 @@ class Executor:
     def run_one(self, task: Task[Value]) -> Value:
         [result] = self.run([result_of(task)])
         return result
-
-    def remote_writer(self) -> "RemoteWriter | None":
-        """None unless the writer is split; otherwise each model actor loads its own."""
-        if self._writer and self._writer_group:
-            return self._writer_group.writer(self._writer, self.wait_seconds)
-        return None
 
     def training_workers(self) -> tuple[int, int]:
         """How many, and the CPUs of each: by default one for each GPU, or else for each node."""
@@ -148,9 +143,9 @@ class Executor:
         nodes = self._nodes()
         cpus, gpus = sum(node.cpus for node in nodes), sum(node.gpus for node in nodes)
         self._runtime = replace(self._runtime, device="cuda" if self._uses_gpus(gpus) else "cpu")
-        if self._writer_ranks > 1:
-            gpus = self._reserve_for_writer(gpus)
-        loads_writer = self._writer and self._writer_ranks == 1
+        if self.language_pools.least_gpus:
+            gpus = self._reserve_for_language_models(gpus)
+        loads_writer = self.language_pools.writer_is_in_workers
         is_light = bool(model and not model.has_decoder and not loads_writer)
         cpu_pool = model_pool = Pool(cpus=1, gpus=0, size=self._workers or 1)
         if self._runtime.device == "cuda":
@@ -188,18 +183,16 @@ class Executor:
         if only_parses or not self._workers:
             cpu_pool.size = max(cpu_pool.size, cpu_actors(nodes, is_light or only_parses))
         if only_parses and not self._workers:
-            gpus = sum(node.gpus for node in nodes) - (self._writer_ranks if self._writer_group else 0)
+            gpus = sum(node.gpus for node in nodes) - self.language_pools.reserved_gpus
             model_pool.size = max(model_pool.size, gpus * round(1 / model_pool.gpus))
 
-    def _reserve_for_writer(self, gpus: int) -> int:
+    def _reserve_for_language_models(self, gpus: int) -> int:
         """Returns the GPUs that are left. With none, the retrieval model runs on the CPUs."""
-        from manualqa.workers.writer_group import WriterGroup
-
-        ranks = self._writer_ranks
-        if self._runtime.device == "cuda" and self._embedded and gpus < ranks:
-            raise ManualQAError(f"--writer-gpus {ranks}: this machine has {gpus}")
-        self._writer_group = WriterGroup(ranks, self._runtime)
-        self._exit.callback(self._writer_group.close)
-        if gpus <= ranks:
+        pools, needed = self.language_pools, self.language_pools.least_gpus
+        if self._runtime.device == "cuda" and self._embedded and gpus < needed:
+            raise ManualQAError(f"the reader and the writer need {needed} GPUs, and this machine has {gpus}")
+        self._exit.callback(pools.close)
+        pools.reserve(gpus, self._runtime, self.wait_seconds)
+        if gpus <= pools.reserved_gpus:
             self._runtime = replace(self._runtime, device="cpu")
-        return gpus - ranks
+        return gpus - pools.reserved_gpus

@@ -44,6 +44,16 @@ class Remote(Protocol[Result]):
     def get(self) -> Result: ...
 
 
+@dataclass(frozen=True)
+class AtHand(Generic[Value]):
+    """A value for a field that takes a remote result."""
+
+    value: Value
+
+    def get(self) -> Value:
+        return self.value
+
+
 class Submission(NamedTuple):
     tasks: Sequence[Task[Any]]
     keep_remote: bool

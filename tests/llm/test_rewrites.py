@@ -1,22 +1,27 @@
 import random
-from types import SimpleNamespace
 
 import pytest
 
-from manualqa.answering.rewriting import rewordings
-from manualqa.answering.support import is_supported
+from manualqa.answering.llm.rewriting import rewriting_prompt
+from manualqa.answering.llm.support import is_supported
 from manualqa.infra.storage import open_folder
-from manualqa.models.llm.files import pin_writer, writer_folder
-from manualqa.models.llm.local import load_writer
+from manualqa.models.llm.files import model_folder, pin_model
+from manualqa.models.llm.local import load_local_model
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.regions import Role
 from manualqa.schemas.settings import RuntimeOptions
 from tests.answering.library import Draft
+from tests.llm.mock_endpoint import Scripted
 
 QUESTION = "How do I reset it?"
 QUOTATION = "1. Turn the unit off.\n2. Hold the Reset button for 5 seconds.\nDo not use a sharp tool."
 FAITHFUL = "First turn the unit off. Then you hold the Reset button for 5 seconds. Do not use a sharp tool."
 WRITER = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+def rewordings(writer, pairs):
+    replies = writer.reply({number: rewriting_prompt(*pair) for number, pair in enumerate(pairs)})
+    return [reply.text for _, reply in sorted(replies)]
 
 
 def test_a_faithful_rewrite_is_supported():
@@ -113,11 +118,11 @@ def test_words_gathered_from_two_sentences_are_no_support():
 
 
 def test_a_real_writer_rewrites_and_the_record_says_which_text_it_holds(library):
-    writer = pin_writer(WRITER)
+    writer = pin_model(WRITER)
     draft = Draft().section("Charging").add(Role.PARAGRAPH, "A full charge takes 3 hours.")
     library.add(draft)
     question = "How long does a full charge take?"
-    written = library.ask(question, writer=load_writer(writer, RuntimeOptions()))
+    written = library.ask(question, writer=load_local_model(writer, RuntimeOptions()))
     assert (written["text_source"], "3 hours" in written["text"]) == ("rewrite", True)
     assert written["regions"] == library.ask(question)["regions"]
 
@@ -131,14 +136,14 @@ def test_a_real_writer_rewrites_and_the_record_says_which_text_it_holds(library)
 )
 def test_only_a_supported_rewrite_replaces_its_quotation(library, reply, text, source):
     library.add(Draft().section("Charging").add(Role.PARAGRAPH, "A full charge takes 3 hours."))
-    writer = SimpleNamespace(complete=lambda prompts: [reply] * len(prompts))
+    writer = Scripted(lambda _: reply)
     found = library.ask("How long does a full charge take?", writer=writer)
     assert (found["text"], found["text_source"]) == (text, source)
 
 
 def test_a_seq2seq_writer_under_deepspeed_does_not_depend_on_its_batch():
-    writer = load_writer(
-        pin_writer("google/flan-t5-small"), RuntimeOptions(engine="deepspeed", precision="fp32")
+    writer = load_local_model(
+        pin_model("google/flan-t5-small"), RuntimeOptions(engine="deepspeed", precision="fp32")
     )
     pairs = [("What colour is the light?", "The light is green."), (QUESTION, QUOTATION)]
     together = rewordings(writer, pairs)
@@ -149,18 +154,18 @@ def test_a_seq2seq_writer_under_deepspeed_does_not_depend_on_its_batch():
 def test_a_writer_loads_from_s3_and_new_files_give_it_a_new_revision(bucket, monkeypatch, tmp_path):
     monkeypatch.setenv("MANUALQA_CACHE", str(tmp_path))
     remote = open_folder(f"{bucket}/writer")
-    for path in writer_folder(pin_writer("google/flan-t5-small")).iterdir():
+    for path in model_folder(pin_model("google/flan-t5-small")).iterdir():
         remote.upload(path.name, path)
-    pinned = pin_writer(remote.url)
+    pinned = pin_model(remote.url)
     [text] = rewordings(
-        load_writer(pinned, RuntimeOptions()), [("What colour is it?", "The light is green.")]
+        load_local_model(pinned, RuntimeOptions()), [("What colour is it?", "The light is green.")]
     )
     assert "green" in text
     remote.write("config.json", b"{}")
-    assert pin_writer(remote.url) != pinned
+    assert pin_model(remote.url) != pinned
 
 
 def test_a_folder_without_safetensors_is_refused(tmp_path):
     (tmp_path / "pytorch_model.bin").write_bytes(b"")
     with pytest.raises(ManualQAError, match="safetensors"):
-        pin_writer(str(tmp_path))
+        pin_model(str(tmp_path))
