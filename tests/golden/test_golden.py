@@ -59,7 +59,8 @@ def test_faq_questions(stored):
     snapshot, corpus = stored
     drafts = [draft for name in corpus.names() for draft in propose(corpus.regions(name), FaqSettings())]
     questions = [(draft.question, draft.sources) for draft in drafts]
-    check("FAQ questions", fingerprint(snapshot.recipe.layout, faq_fingerprint()), questions, "FAQ_VERSION")
+    name = fingerprint(snapshot.recipe.layout, faq_fingerprint(has_reader=False))
+    check("FAQ questions", name, questions, "FAQ_VERSION")
 
 
 def test_answers(shared_ray, tmp_path):
