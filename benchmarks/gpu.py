@@ -68,7 +68,7 @@ def agreement(folder: str, options: RuntimeOptions, requests: list[Request]) -> 
         sides.append(
             (
                 np.concatenate([unit_rows(digest.total[None]) for digest in model.digest_passages(parts)]),
-                np.array(model.relevance([(requests[0].question, passage) for passage in parts])),
+                np.array([own.logit for own in model.rerank([(requests[0].question, one) for one in parts])]),
                 answer_all(folder, encode_corpus(folder, side), side, requests),
             )
         )

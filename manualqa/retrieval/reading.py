@@ -14,7 +14,7 @@ from manualqa.text.messages import shortened
 # About as long as the longest tickets that the reader has learnt from.
 MAX_QUESTION_CHARACTERS = 600
 WINDOWS_PER_ROUND = 2
-MAX_WINDOWS = 12
+MAX_WINDOWS = 8
 # A window is not read if it would not take the lead with this logit, nor with one more than the best so far.
 CONVINCING_LOGIT = 3.0
 

@@ -11,12 +11,13 @@ from manualqa.models.roles import Encoder
 from manualqa.retrieval.hits import Fusion
 from manualqa.retrieval.manual_index import ManualIndexes, Search
 from manualqa.retrieval.query import encode_queries
-from manualqa.retrieval.reading import MAX_WINDOWS, windows_of
+from manualqa.retrieval.reading import windows_of
 from manualqa.schemas.passages import Passage
 from manualqa.schemas.questions import Gold, GoldRegion
 from manualqa.schemas.regions import Region, Role
 
-WRONG_WINDOWS = 2
+# In a step, a question is shown this many wrong windows, drawn from the best ones that search finds.
+WRONG_WINDOWS, MINED_WINDOWS = 2, 12
 # A wrong window is drawn with a weight of its rank to the power of minus this.
 RANK_DECAY = 1.3
 _NEVER_READ = (Role.HEADING, Role.HEADER_ROW, Role.CONTENTS)
@@ -78,7 +79,7 @@ def mine(
         for example, query in zip(own, queries, strict=True):
             [hits] = index.search([Search(query)], fusion)
             hits.sort(key=lambda hit: -hit.score)
-            found = [window for _, window in islice(windows_of(hits, indexes), MAX_WINDOWS)]
+            found = [window for _, window in islice(windows_of(hits, indexes), MINED_WINDOWS)]
             right, near_miss = (
                 [w for n in sorted(numbers) for w in index.windows_of_section(n) if n in w.regions]
                 for numbers in (example.regions, example.near_miss)
