@@ -6,6 +6,7 @@ from manualqa.answering.units import companions
 from manualqa.retrieval.hazards import reported_danger
 from manualqa.retrieval.manual_index import ManualIndex
 from manualqa.schemas.answers import Reason
+from manualqa.text.orders import asks_about_an_order, speaks_of_orders
 
 
 def completed(numbers: Collection[int], index: ManualIndex) -> list[int]:
@@ -24,7 +25,10 @@ def refusal(question: str, numbers: Collection[int], index: ManualIndex) -> Reas
         texts = (text for region in regions for text in (region.text, *region.headings[-1:]))
         if not any(map(danger.search, texts)):
             return "hazard"
-    if index.codes.lacks_code_of(question, "\n".join(region.text for region in regions)):
+    quotation = "\n".join(region.text for region in regions)
+    # A warranty, or a till's manual, may speak of refunds.
+    is_for_the_shop = asks_about_an_order(question) and not speaks_of_orders(quotation)
+    if is_for_the_shop or index.codes.lacks_code_of(question, quotation):
         return reason_for_silence(question)
     return None
 

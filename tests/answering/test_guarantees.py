@@ -188,4 +188,9 @@ def test_a_manual_of_one_passage_is_answered(library):
     ],
 )
 def test_a_message_about_billing_or_delivery_is_not_answered(library, message):
-    assert library.add(with_belt()).ask(message)["reason"] == "not_found"
+    assert library.add(with_belt()).ask(message, min_confidence=0)["reason"] == "not_found"
+
+
+def test_a_ticket_may_mention_its_order(library):
+    ticket = "My order\nThe courier brought my parcel late. Anyway, how do I replace the drive belt?"
+    assert BELT_STEPS[0] in library.add(with_belt()).ask(ticket)["text"]

@@ -77,6 +77,8 @@ def train(
             raise ManualQAError(
                 "the reading task runs in one process, without --resume, --address or --workers"
             )
+        if unused := unused_settings(settings):
+            raise ManualQAError(f"the reading task does not take {', '.join(unused)}")
         if store is None:
             raise ManualQAError(_NO_STORE)
         rows, start = read_labels(data, columns).rows, with_shipped_reader(config)

@@ -19,7 +19,6 @@ from manualqa.pipelines.train.reader_data import ReaderData, reader_data
 from manualqa.results.output import Output
 from manualqa.results.records import write_json
 from manualqa.retrieval.manual_index import ManualIndexes
-from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.models import Trained, UraConfig
 from manualqa.schemas.questions import Gold
 from manualqa.schemas.settings import RuntimeOptions
@@ -47,8 +46,6 @@ def train_reader_folder(
     from manualqa.training.reader.loop import train_reader
 
     started = time.monotonic()
-    if unused := unused_settings(settings):
-        raise ManualQAError(f"the reading task does not take {', '.join(unused)}")
     if start.trained and settings.learning_rate is None:
         settings = replace(settings, learning_rate=TUNING_RATE)
     options = _training_runtime(requested)
