@@ -16,7 +16,7 @@ from manualqa.workers.language_pools import LanguagePools
 from manualqa.workers.model_pool import ModelPool
 from tests.pipelines.corpus import DISHWASHER, EXAMPLES, FILTER_QUESTION, records, write_questions
 
-FP32 = RuntimeOptions(precision="fp32")
+FP32 = RuntimeOptions("cpu", precision="fp32")
 SCHEMA = object_schema(n={"type": "integer", "minimum": 1, "maximum": 999})
 PROMPTS = {
     0: Prompt("", "Where is the fuse?"),
@@ -63,7 +63,9 @@ def test_a_split_model_replies_as_a_whole_one_does_even_after_a_rank_dies(shared
 
 def test_a_local_reader_answers_from_its_own_actor(example_store, small_llama, tmp_path):
     questions = write_questions(tmp_path / "q.jsonl", [(FILTER_QUESTION, DISHWASHER)])
-    summary = manualqa.answer(questions, example_store, tmp_path / "out", reader=small_llama, workers=1)
+    summary = manualqa.answer(
+        questions, example_store, tmp_path / "out", reader=str(tmp_path / "llama"), workers=1
+    )
     assert [record["reader"] for record in records(tmp_path / "out/answers.jsonl")] == ["language_model"]
     assert summary["usage"]["reader"]["input_tokens"] > 500
 
