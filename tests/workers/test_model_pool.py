@@ -64,10 +64,15 @@ def test_a_split_model_replies_as_a_whole_one_does_even_after_a_rank_dies(shared
 def test_a_local_reader_answers_from_its_own_actor(example_store, small_llama, tmp_path):
     questions = write_questions(tmp_path / "q.jsonl", [(FILTER_QUESTION, DISHWASHER)])
     summary = manualqa.answer(
-        questions, example_store, tmp_path / "out", reader=str(tmp_path / "llama"), workers=1
+        questions,
+        example_store,
+        tmp_path / "out",
+        reader=str(tmp_path / "llama"),
+        reader_words=100,
+        workers=1,
     )
     assert [record["reader"] for record in records(tmp_path / "out/answers.jsonl")] == ["language_model"]
-    assert summary["usage"]["reader"]["input_tokens"] > 500
+    assert summary["usage"]["reader"]["input_tokens"] > 300
 
 
 @pytest.mark.parametrize("role", ["reader", "writer"])

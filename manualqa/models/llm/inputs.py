@@ -20,6 +20,9 @@ class PromptEncoder:
             if takes_images
             else None
         )
+        if self._processor and hasattr(self._processor.image_processor, "do_image_splitting"):
+            # Or a small figure would be enlarged and cut into tiles, for many times the tokens.
+            self._processor.image_processor.do_image_splitting = False
         self._has_turns = takes_images or (not is_seq2seq and bool(self.tokenizer.chat_template))
         marks = (token.content for token in self.tokenizer.added_tokens_decoder.values() if token.special)
         self._special_tokens = sorted({*self.tokenizer.all_special_tokens, *marks})

@@ -20,7 +20,9 @@ from manualqa.models.runtimes.torch_runtime import DTYPES, on_runtime
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.settings import RuntimeOptions
 
-MAX_NEW_TOKENS = 320
+MAX_TEXT_TOKENS = 320
+# A list of many regions or questions is long, and one that is cut off is lost whole.
+MAX_JSON_TOKENS = 1024
 BATCH_TOKENS = {"cpu": 8192, "cuda": 65536}
 
 
@@ -48,7 +50,7 @@ class LocalModel:
         groups: dict[tuple[str, bool], dict[int, list[int]]] = defaultdict(dict)
         for number, prompt in prompts.items():
             tokens = self._encoder.tokens(prompt)
-            if too_long := self._refusal(len(tokens)):
+            if too_long := self._refusal(prompt, len(tokens)):
                 yield number, too_long
             elif prompt.images and self._takes_images:
                 yield number, self._reply_with_images(prompt)
@@ -68,7 +70,7 @@ class LocalModel:
             return dict(zip(batch, self._generate(inputs, [prompts[n] for n in batch]), strict=True))
 
         # A GPU's budget is of memory, which a row's reply takes too.
-        growth = MAX_NEW_TOKENS if self._options.device == "cuda" else 0
+        growth = _longest_reply(prompts[numbers[0]]) if self._options.device == "cuda" else 0
         for _, replies in self._budget.run([len(row) + growth for row in tokens.values()], work):
             yield from replies.items()
 
@@ -77,15 +79,15 @@ class LocalModel:
             return transformers.AutoModelForImageTextToText
         return transformers.AutoModelForSeq2SeqLM if self._is_seq2seq else transformers.AutoModelForCausalLM
 
-    def _refusal(self, tokens: int) -> Reply | None:
+    def _refusal(self, prompt: Prompt, tokens: int) -> Reply | None:
         context = getattr(self._config, "max_position_embeddings", None)
-        if context is None or tokens + MAX_NEW_TOKENS <= context:
+        if context is None or tokens + _longest_reply(prompt) <= context:
             return None
         return Reply(error=f"the prompt and a reply do not fit into the model's {context:,} tokens")
 
     def _reply_with_images(self, prompt: Prompt) -> Reply:
         inputs = self._encoder.with_images(prompt).to(self._options.device, DTYPES[self._options.precision])
-        if self._refusal(inputs["input_ids"].shape[1]):
+        if self._refusal(prompt, inputs["input_ids"].shape[1]):
             inputs = self._inputs([self._encoder.tokens(prompt)], prompt.instructions)
         return self._generate(inputs, [prompt])[0]
 
@@ -125,7 +127,7 @@ class LocalModel:
         rows = self._model.generate(
             **inputs,
             logits_processor=transformers.LogitsProcessorList(constraints),
-            max_new_tokens=MAX_NEW_TOKENS,
+            max_new_tokens=_longest_reply(prompts[0]),
             do_sample=False,
             num_beams=1,
             # A reply should repeat the prompt's words and numbers.
@@ -146,6 +148,10 @@ class LocalModel:
 
     def _tensor(self, rows: Sequence[Sequence[int]]) -> torch.Tensor:
         return torch.tensor(rows, device=self._options.device)
+
+
+def _longest_reply(prompt: Prompt) -> int:
+    return MAX_JSON_TOKENS if prompt.schema else MAX_TEXT_TOKENS
 
 
 @lru_cache(maxsize=2)
