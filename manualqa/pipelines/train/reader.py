@@ -29,8 +29,8 @@ from manualqa.training.reader.card import reader_card
 
 # A window and a long question fit in this many tokens.
 READER_TOKENS = 512
-# For a reader that is trained already, and should not forget.
-TUNING_RATE = 4e-5
+# For a reader that is trained already. With more of either, a few hundred labels made it worse.
+TUNING_RATE, TUNING_EPOCHS = 1.5e-5, 2
 _USED_SETTINGS = "tasks", "epochs", "max_steps", "batch_size", "learning_rate", "validation_share", "seed"
 
 
@@ -48,6 +48,8 @@ def train_reader_folder(
     started = time.monotonic()
     if start.trained and settings.learning_rate is None:
         settings = replace(settings, learning_rate=TUNING_RATE)
+    if start.trained and settings.epochs is None and settings.max_steps is None:
+        settings = replace(settings, epochs=TUNING_EPOCHS)
     options = _training_runtime(requested)
     answering = RuntimeOptions(options.device)
     snapshot = store.snapshot()
