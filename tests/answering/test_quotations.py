@@ -3,7 +3,7 @@ import json
 import pytest
 
 from manualqa.answering.findings import read, retrieve
-from manualqa.answering.retrieved import Retrieved
+from manualqa.answering.retrieved import Retrieved, assess
 from manualqa.models.presets import PRESETS
 from manualqa.retrieval.query import Request
 from manualqa.schemas.regions import Role
@@ -82,7 +82,10 @@ def test_text_without_spaces_is_not_quoted_without_end(library):
     draft = Draft().section("滤网")
     for number in range(40):
         draft.add(Role.PARAGRAPH, f"第{number}个滤网应每月用清水冲洗一次并晾干后装回机器。")
-    assert 0 < library.add(draft).ask("滤网多久冲洗一次", min_confidence=0)["text"].count("。") < 15
+    # `mini` refuses the language, so its selection is seen before that check.
+    profile = library.add(draft).profile()
+    [[ranking]] = profile.retriever.rank([Request("滤网多久冲洗一次", ("manual",))])
+    assert 0 < len(assess(ranking, profile.retriever.indexes, profile.calibration).selection.quoted) < 15
 
 
 def test_a_lead_in_brings_what_it_announces(library):

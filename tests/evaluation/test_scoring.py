@@ -54,7 +54,7 @@ def test_markdown(result):
     lines = as_markdown(result).splitlines()
     assert "| answered | 100.0 | 100.0 to 100.0 | 100.0 | +0.0 | 0.0 to 0.0 | 1.000 |" in lines
     assert r"| hard\|\<b\> | 60 | 16.7 | 16.7 | 16.7 | 0.0 |" in lines
-    assert "| 0.6 |  | 100.0 |  |" in lines
+    assert "| 0.6 |  | 100.0 |  |  |" in lines
 
 
 def test_full_labels_give_every_named_metric_and_settings_stay_apart():
