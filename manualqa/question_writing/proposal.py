@@ -16,7 +16,7 @@ from manualqa.schemas.regions import Region
 from manualqa.text.words import terms
 
 # These ask about the product, or a heading, as a whole, and in words of their own.
-_ABOUT_PRODUCT = ("contents", "overview", "table")
+_ABOUT_PRODUCT = ("activity", "contents", "overview", "table")
 
 
 def propose(regions: Mapping[int, Region], settings: FaqSettings) -> list[Draft]:

@@ -9,6 +9,7 @@ import pytest
 
 import manualqa
 from manualqa.answering.profile import load_profile
+from manualqa.pipelines.answer import answer
 from manualqa.pipelines.faq import faq
 from manualqa.question_writing.english import parser as english
 from manualqa.question_writing.filters.round_trip import entries_of
@@ -22,6 +23,7 @@ from manualqa.schemas.settings import RuntimeOptions
 from manualqa.store.store import Store
 from manualqa.workers.engine.executor import Executor
 from manualqa.workers.faq import ProposeQuestions
+from tests.pipelines.corpus import write_questions
 
 
 def lines(path):
@@ -72,6 +74,15 @@ def test_retrieval_returns_to_a_published_source_and_not_to_another(written, exa
         True,
         False,
     ]
+
+
+def test_an_entry_has_the_text_that_answer_gives_its_question(written, example_store, tmp_path):
+    entries = lines(written[0] / "answers.jsonl")
+    asked = write_questions(
+        tmp_path / "asked.jsonl", [(e["question"], e["regions"][0]["manual"]) for e in entries]
+    )
+    answer(asked, example_store, tmp_path / "out")
+    assert [a["evidence"] for a in lines(tmp_path / "out/answers.jsonl")] == [e["evidence"] for e in entries]
 
 
 def test_a_second_run_and_a_smaller_limit_start_no_work(written, copy, example_store, monkeypatch):

@@ -41,7 +41,7 @@ EXAMPLES = [
         "Can I wash the motor base in a dishwasher?",
     ),
     ("ability", "You can connect two headsets at once.", "Can I connect two headsets at once?"),
-    ("capability", "This printer does not support glossy paper.", "Does the printer support glossy paper?"),
+    ("capability", "This machine does not support glossy paper.", "Does the machine support glossy paper?"),
     ("value", "The mower has a cutting width of 22 cm.", "What is the cutting width of the mower?"),
     ("value", "The maximum load is 8 kg.", "What is the maximum load?"),
     ("definition", "A boundary wire is a cable that marks the edge of the lawn.", "What is a boundary wire?"),

@@ -45,7 +45,39 @@ def test_a_line_that_announces_steps_is_a_heading_too():
 
 def test_a_task_without_instructions_is_not_asked_as_one():
     found = structural("heading: Driving in snow", "paragraph: The tyres have less grip on a cold road.")
-    assert list(found) == ["What should I know about driving in snow?"]
+    assert list(found) == []
+
+
+@pytest.mark.parametrize(
+    ("heading", "text", "questions"),
+    [
+        (
+            "Drive chain",
+            "Grease the chain with a soft brush after each ride.",
+            ["How do I grease the drive chain?"],
+        ),
+        (
+            "Heat shield",
+            "The heat shield protects your legs from the exhaust.",
+            ["What does the heat shield do?"],
+        ),
+        ("Unpacking", "Remove the tape and lift the unit out.", ["How do I unpack the product?"]),
+        ("Before a long trip", "Check the pressure of both tyres.", ["What should I do before a long trip?"]),
+        ("Heat shield", "Several colours of the heat shield can be ordered.", []),
+        (
+            "Sharpen the blade",
+            "Hone the edge with a fine stone until it shines.",
+            ["How do I sharpen the blade?"],
+        ),
+    ],
+)
+def test_a_heading_gets_a_specific_question_or_none(heading, text, questions):
+    assert list(structural(f"heading: {heading}", f"paragraph: {text}")) == questions
+
+
+def test_steps_come_with_the_warning_above_them():
+    found = structural("heading: Cleaning the filter", "warning: WARNING: The water is hot.", *STEPS)
+    assert found["How do I clean the filter?"].sources == (1, 2, 3, 4)
 
 
 @pytest.mark.parametrize(

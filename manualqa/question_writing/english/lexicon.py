@@ -19,12 +19,12 @@ PLAIN_VERBS = word_set(
 # These are nouns or adjectives too, as in "Control panel".
 INSTRUCTION_VERBS = PLAIN_VERBS | word_set(
     """access answer back block boot bring call capture change charge check clean clear close consult contact
-    control convert copy crimp cut decrease dial display download drag drain drive dry empty end exit export
-    fill fit fix flash fly fold follow format go hold import increase join land launch leave let lift link
+    control convert copy cut decrease dial display download drag drain drive dry empty end exit export
+    fill fit fix flash fold follow format go hold import increase join launch leave let lift link
     load lock log look lower mark measure mount move mute open pair park pause pay place play plug position
     pour power press print program pull push raise read record refill register release repair repeat reset
     restart resume return rinse run scan schedule screw search secure set share shift show shut sign skip
-    slide solder sort splice start stop store stream strip swipe switch sync tap test touch tow track transfer
+    slide sort start stop store stream swipe switch sync tap test touch track transfer
     transport try tune turn type update upgrade upload use view wait wash watch wear write zoom"""
 )
 NOMINALISED = {
@@ -58,25 +58,22 @@ PREPOSITIONS = word_set(
 
 # What a specification measures.
 ATTRIBUTES = word_set(
-    """accuracy altitude amount angle aperture area bandwidth capacity charge class clearance consumption
+    """accuracy amount angle area bandwidth capacity charge class clearance consumption
     current depth diameter dimension displacement distance dose duration format frequency gain gap height
     humidity impedance input interval length level life limit load material number output period power
     precision pressure quantity radius range rate rating ratio resistance resolution response sensitivity size
     speed standard supply temp temperature thickness time torque type velocity version voltage volume wattage
-    weight wheelbase width"""
+    weight width"""
 )
 # What one can point at.
 PARTS = word_set(
-    """antenna arm basket battery bin bolt bracket brush bumper button cable camera cap compartment connector
-    cover dial dispenser door drawer dustbin fan filter gauge gimbal handle hole hook hose indicator inlet
-    jack joystick key keyboard knob lamp latch led lens lever lid light lock microphone motor outlet panel
-    pedal plug port propeller rack reader receiver reservoir screw sensor slider slot socket speaker stick
-    switch tank terminal touchpad tray valve vent wheel"""
+    """antenna arm basket battery bin bolt bracket brush button cable camera cap compartment connector
+    cover dial dispenser door drawer fan filter gauge handle hole hook hose indicator inlet
+    jack key keyboard knob lamp latch led lens lever lid light lock microphone motor outlet panel
+    pedal plug port rack reader receiver reservoir screw sensor slider slot socket speaker stick
+    switch tank terminal tray valve vent wheel"""
 )
-PRODUCTS = word_set(
-    """aircraft amplifier appliance car computer controller device dishwasher dock drone machine mower phone
-    printer product projector remote robot television tv unit vehicle washer"""
-)
+PRODUCTS = word_set("apparatus appliance device equipment instrument machine product tool unit vehicle")
 ABSTRACTIONS = word_set(
     """agreement architecture background consideration design detail example feature issue metric safety
     support use"""

@@ -11,9 +11,11 @@ from manualqa.question_writing.english.lexicon import (
     INSTRUCTION_VERBS,
     PARTS,
     PLAIN_VERBS,
+    PREPOSITIONS,
     PRODUCTS,
 )
 from manualqa.schemas.errors import ManualQAError
+from manualqa.text.words import FUNCTION_WORDS
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -23,7 +25,7 @@ MODEL = "en_core_web_sm"
 # Put before an imperative, which the model would often take for a noun: "Tap Settings > Display".
 ADDRESS = "you should"
 
-_COUNTABLE = (PARTS | PRODUCTS | {"brake", "engine", "function", "seat", "system"}) - {"light"}
+_COUNTABLE = PARTS | PRODUCTS
 _FRONTED = re.compile(
     r"(?:To|In order to|If|When|Before|After|Once|While|For|In|On|From|With|Using)\b[^,]*, "
 )
@@ -59,11 +61,19 @@ def with_subject(sentence: str) -> str:
     if not (opener := _OPENER.match(sentence, start)):
         return sentence
     negation, verb, rest = opener[1], opener[2].lower(), opener[3]
-    is_plain = verb in PLAIN_VERBS or rest.partition(" ")[0] in DETERMINERS
-    if not negation and (verb not in INSTRUCTION_VERBS or (not is_plain and _FINITE_SOON.match(rest))):
+    is_plain = verb in PLAIN_VERBS or is_order(verb, rest)
+    if not negation and not is_plain and (verb not in INSTRUCTION_VERBS or _FINITE_SOON.match(rest)):
         return sentence
     address = ADDRESS if start else ADDRESS.capitalize()
     return f"{sentence[:start]}{address} {'not ' if negation else ''}{verb} {rest}"
+
+
+def is_order(word: str, rest: str) -> bool:
+    """Any verb in its base form is one if a noun phrase follows at once, as in "Grease the chain"."""
+    if rest.partition(" ")[0].lower() not in DETERMINERS:
+        return False
+    is_other_kind = word in FUNCTION_WORDS or word in PREPOSITIONS or word in dictionary("adv")
+    return word in INSTRUCTION_VERBS or (word in dictionary("verb") and not is_other_kind)
 
 
 def with_articles(sentence: "Doc") -> str:

@@ -28,7 +28,7 @@ _AFTER_ARTICLE = re.compile(
     r"(?=[.,]| (?:is|are|to|and|or|in|on|of|with|from|will|can)\b)"
 )
 _CAPITALISED_PAIR = re.compile(r"(?<=[a-z,] )(?!The |An? )[A-Z][\w-]*(?: [A-Z][\w-]*)+")
-_ABSTRACT = re.compile("(?:ing|tion|ency|ity|service)$")
+_ABSTRACT = re.compile("(?:[aeiouy].*ing|tion|ency|ity|service)$")
 _NAME = re.compile(r"(?!\d+ )[A-Za-z0-9][\w'’/+&-]*(?: [\w'’/+&-]+)*", re.ASCII)
 _PERSONS = (
     (r"\byou(?: are|['’]re)\b", "I am"),

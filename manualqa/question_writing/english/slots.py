@@ -21,9 +21,11 @@ MAX_SUBJECT_TOKENS = 8
 _NO_GOAL = word_set("be do have continue proceed confirm ensure begin finish complete help allow let achieve")
 _QUANTIFIERS = DETERMINERS | word_set("many most several various certain few different more")
 # Subjects that need no introduction.
-_KNOWN = PARTS | PRODUCTS | MASS_NOUNS | word_set("engine screen picture password fingerprint")
+_KNOWN = PARTS | PRODUCTS | MASS_NOUNS
 _NEXT_STEP = re.compile(r",? (?:and|or) (?:then )?(?:press|tap|select|click)\b|, using ")
-_END_OF_PROHIBITION = re.compile(r"[.;:!](?: |$)|,? (?:as|because|since|otherwise|or (?:the|you|it)) ")
+_END_OF_PROHIBITION = re.compile(
+    r"[.;:!](?: |$)|,? (?:as|because|since|otherwise|or (?:the|you|it)|to (?:avoid|prevent)) "
+)
 
 
 class Slots:

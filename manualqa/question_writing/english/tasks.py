@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from manualqa.question_writing.english import lexicon
 from manualqa.question_writing.english.lexicon import DETERMINERS, INSTRUCTION_VERBS, PARTICLES, PREPOSITIONS
-from manualqa.question_writing.english.parser import verb_of_gerund
+from manualqa.question_writing.english.parser import is_order, verb_of_gerund
 from manualqa.question_writing.english.phrasing import Phrasing, bare
 
 # Before a bare noun these describe it, as in "Steering wheel" and "Charging dock".
 _DESCRIBING = lexicon.word_set(
-    """back block boot call charge control dial display drain drive dry fit flash fly fold land lift load lock
-    mark mount operate park power program read record run screw shift slide solder start stop stream strip tow
+    """back block boot call charge control dial display drain drive dry fit flash fold lift load lock
+    mark mount operate park power program read record run screw shift slide start stop stream
     track tune turn view wash wear write"""
 )
 _DESCRIBED = lexicon.ATTRIBUTES | lexicon.word_set(
@@ -46,7 +46,9 @@ def _takes_object(verbs: list[str], rest: list[str], is_gerund: bool) -> bool:
         return False
     if len(verbs) > 1 or first in _ALWAYS_VERBS:
         return first in INSTRUCTION_VERBS and (is_gerund or lexicon.singular(last) not in _DESCRIBED)
-    is_verb = first in lexicon.PLAIN_VERBS or (is_gerund and first in INSTRUCTION_VERBS)
+    is_verb = first in lexicon.PLAIN_VERBS or (
+        is_gerund and (first in INSTRUCTION_VERBS or lexicon.is_plural(last))
+    )
     is_long = (
         len(rest) > 1 and first != "operate" and (first in lexicon.PLAIN_VERBS or lexicon.is_plural(last))
     )
@@ -78,7 +80,7 @@ def inherited_task(headings: Sequence[str], phrasing: Phrasing, has_steps: bool)
 def _verbs(words: list[str]) -> tuple[list[str], list[str]]:
     """The opening verbs in their base form, with the "and" between them, and the remaining words."""
     word = words[0].lower() if words else ""
-    verb = word if word in INSTRUCTION_VERBS else verb_of_gerund(word)
+    verb = word if word in INSTRUCTION_VERBS or is_order(word, " ".join(words[1:])) else verb_of_gerund(word)
     if not verb:
         return [], words
     if len(words) > 2 and words[1].lower() in _JOINTS:

@@ -1,68 +1,73 @@
-"""Asking retrieval each question, and writing down the answer that its source gives."""
+"""Answering each question as `answer` would, and checking that the answer comes back to its source."""
 
 from collections.abc import Sequence
 
+from manualqa.answering.findings import read, retrieve
 from manualqa.answering.highlights import highlights
 from manualqa.answering.profile import Profile
 from manualqa.answering.quotation import quote, text_of
-from manualqa.answering.retrieved import assess
 from manualqa.answering.selection import selection_of
 from manualqa.question_writing import by_reader
-from manualqa.question_writing.english.lexicon import word_set
-from manualqa.retrieval.hits import Ranking
 from manualqa.retrieval.manual_index import PAGES_REPORTED, ManualIndex
-from manualqa.retrieval.query import Request, encode_queries
+from manualqa.retrieval.query import Request
+from manualqa.schemas.answers import Finding
 from manualqa.schemas.faq import Draft, Entry
-
-HEADING_RULES = word_set("asked contents steps task named_steps overview table topic feature settings list")
+from manualqa.schemas.regions import Role
 
 
 def entries_of(drafts: Sequence[Draft], manual: str, profile: Profile, check: bool) -> list[Entry]:
-    retriever = profile.retriever
-    if check:
-        rankings = [parts[0] for parts in retriever.rank([Request(d.question, (manual,)) for d in drafts])]
-    else:
-        rankings = [
-            Ranking(query, []) for query in encode_queries(retriever.encoder, [d.question for d in drafts])
-        ]
-    index = retriever.indexes[manual]
-    return [_entry(d, ranking, index, check, profile) for d, ranking in zip(drafts, rankings, strict=True)]
+    """An entry that passes has the reader's answer. Any other quotes its source, as a label for training."""
+    index = profile.retriever.indexes[manual]
+    if not check:
+        return [_entry(draft, _source_of(draft, index, 0.0), draft.usefulness, None) for draft in drafts]
+    retrieved = retrieve(profile, [Request(draft.question, (manual,)) for draft in drafts])
+    findings = read(profile, retrieved, profile.calibration.threshold)
+    entries = []
+    for draft, finding in zip(drafts, findings, strict=True):
+        passes, confidence = returns_to_source(draft, finding, index), finding["confidence"]
+        if draft.rule == by_reader.RULE:
+            # An instruct model named the source itself, and asks in words that retrieval is least sure of.
+            entries.append(_entry(draft, _source_of(draft, index, confidence), draft.usefulness, None))
+        else:
+            kept = finding if passes else _source_of(draft, index, confidence)
+            entries.append(_entry(draft, kept, round(draft.usefulness * confidence, 3), passes))
+    return entries
 
 
-def returns_to_source(draft: Draft, ranking: Ranking, index: ManualIndex) -> bool:
-    """The best passage holds a source. For a heading's question, anything under that heading will do."""
-    if not ranking.hits:
+def returns_to_source(draft: Draft, finding: Finding, index: ManualIndex) -> bool:
+    """The answer quotes all of the source's steps, or some of a source that has none."""
+    if finding["status"] != "answered" or finding["partial"]:
         return False
-    best = ranking.places()[0]
-    source = index.regions[draft.sources[0]]
-    return not set(best.passage.regions).isdisjoint(draft.sources) or (
-        draft.rule in HEADING_RULES and best.section == source.section
-    )
+    quoted = {line["region"] for line in finding["quoted"]}
+    if steps := {number for number in draft.sources if index.regions[number].role == Role.STEP}:
+        return steps <= quoted
+    return not quoted.isdisjoint(draft.sources)
 
 
-def _entry(draft: Draft, ranking: Ranking, index: ManualIndex, check: bool, profile: Profile) -> Entry:
-    selection = selection_of(draft.sources, draft.usefulness, index.regions)
-    lines = quote(selection, index, ranking.query.text)
-    regions = highlights(selection, index)
-    pages = list(dict.fromkeys(region["page"] for region in regions))[:PAGES_REPORTED]
-    # A reader has named the source itself, and asks in words that retrieval is least sure of.
-    check = check and draft.rule != by_reader.RULE
+def _entry(draft: Draft, finding: Finding, usefulness: float, round_trip: bool | None) -> Entry:
     return {
         "question": draft.question,
         "rule": draft.rule,
         "kind": draft.kind,
-        "usefulness": draft.usefulness,
-        "round_trip": returns_to_source(draft, ranking, index) if check else None,
-        "finding": {
-            "status": "answered",
-            "text": text_of(lines),
-            "text_source": "quotation",
-            "confidence": assess(ranking, profile.retriever.indexes, profile.calibration).confidence,
-            "pages": [{"manual": index.name, "page": page, "score": draft.usefulness} for page in pages],
-            "regions": regions,
-            "quoted": lines,
-            "reason": None,
-            "candidate": None,
-            "partial": False,
-        },
+        "usefulness": usefulness,
+        "round_trip": round_trip,
+        "finding": finding,
+    }
+
+
+def _source_of(draft: Draft, index: ManualIndex, confidence: float) -> Finding:
+    selection = selection_of(draft.sources, draft.usefulness, index.regions)
+    lines, regions = quote(selection, index, draft.question), highlights(selection, index)
+    pages = list(dict.fromkeys(region["page"] for region in regions))[:PAGES_REPORTED]
+    return {
+        "status": "answered",
+        "text": text_of(lines),
+        "text_source": "quotation",
+        "confidence": confidence,
+        "pages": [{"manual": index.name, "page": page, "score": draft.usefulness} for page in pages],
+        "regions": regions,
+        "quoted": lines,
+        "reason": None,
+        "candidate": None,
+        "partial": False,
     }

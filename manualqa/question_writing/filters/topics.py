@@ -16,8 +16,8 @@ ITERATIONS = 30
 
 _SMALL_PRINT = re.compile(
     r"(?i)copyright|trademark|licen[cs]|disclaimer|conformity|complian|\bfcc\b|federal comm|regulatory|legal"
-    r"|acknowledg|\bindex\b|revision|(?:document|change) history|learning objectives|preface|proposition 65"
-    r"|(?:this|the) (?:user |owner.s )?(?:manual|guide|document)|assignment|open source|terms (?:and|of)"
+    r"|acknowledg|\bindex\b|revision|(?:document|change) history|preface|proposition 65"
+    r"|(?:this|the) (?:user |owner.s )?(?:manual|guide|document)|open source|terms (?:and|of)"
 )
 
 

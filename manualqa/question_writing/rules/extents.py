@@ -11,6 +11,7 @@ from manualqa.schemas.regions import Role
 from manualqa.text.scripts import count_words
 from manualqa.text.words import sentences
 
+MIN_ANSWER_WORDS = 6
 # An answer takes whole blocks until it has this many words.
 ANSWER_WORDS = 70
 # More steps than this are a numbered list of rules.

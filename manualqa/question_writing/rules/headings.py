@@ -8,14 +8,19 @@ from manualqa.question_writing.english import lexicon
 from manualqa.question_writing.english.phrasing import bare, be, do, unmarked
 from manualqa.question_writing.english.symptoms import symptom_question
 from manualqa.question_writing.english.tasks import inherited_task, task_of
-from manualqa.question_writing.rules.extents import instructions, instructs, opening, procedures
+from manualqa.question_writing.rules.bodies import questions_from_body
+from manualqa.question_writing.rules.extents import (
+    MIN_ANSWER_WORDS,
+    instructions,
+    instructs,
+    opening,
+    procedures,
+)
 from manualqa.question_writing.sections import Section
 from manualqa.schemas.faq import Draft
 from manualqa.schemas.regions import Role
 from manualqa.text.scripts import count_words
-from manualqa.text.words import sentences, terms
-
-MIN_ANSWER_WORDS = 6
+from manualqa.text.words import sentences
 
 _ASKS = re.compile(
     r"(?i)(?:(?:how \w+|how|where|when|why) )?(?:can|do|does|is|are|should) .*\?|(?:what|which) .*\?"
@@ -28,12 +33,16 @@ _EXPLAINS = re.compile(
     r"(?i)(?:this (?:function|feature|option)|allows|lets|enables|sets|adjusts|displays|set the \w+ to)\b"
 )
 _ACTIVITY = re.compile(
-    r"(?i)(?:ing|tion|ment|ance|flight|storage|recovery|reset|test|check|scan|update|setup|care)$"
+    r"(?i)(?:ing|tion|ment|ance|storage|recovery|reset|test|check|scan|update|setup|care)$"
 )
 _UPKEEP = re.compile(r"(?i)maint|clean|care")
 
 
 def heading_questions(section: Section) -> Iterator[Draft]:
+    yield from list(_from_heading(section)) or questions_from_body(section)
+
+
+def _from_heading(section: Section) -> Iterator[Draft]:
     if not section.numbers(Role.HEADING):
         return
     heading, phrasing, first = bare(section.headings[-1]), section.phrasing, opening(section)
@@ -53,10 +62,6 @@ def heading_questions(section: Section) -> Iterator[Draft]:
             yield section.draft(f"How do I {task}?", "steps", "procedure", steps, 1.0)
         elif sources := instructions(section):
             yield section.draft(f"How do I {task}?", "task", "procedure", sources, 0.9)
-        elif re.match(r"\w+ing ", heading) and not re.match(r"(?i)using|learn", heading):
-            yield section.draft(
-                f"What should I know about {phrasing.cased(heading)}?", "topic", "fact", first, 0.4
-            )
     elif section.topic and steps:
         if question := _about_steps(section, section.topic):
             yield section.draft(question, "named_steps", "procedure", steps, 0.75)
@@ -112,19 +117,7 @@ def _about(section: Section, topic: str, text: str) -> tuple[str, str, float] | 
         return f"What can I change in {thing}?", "settings", 0.55
     if is_phrase and lexicon.head_of(topic).lower() in lexicon.FEATURES:
         return f"How {do(topic)} {thing} work?", "feature", 0.65
-    if not (is_phrase or phrasing.is_thing(topic) or not topic.islower()):
-        return None
-    if _EXPLAINS.match(text) and not re.search(r"(?i)(?:option|setting|menu)s?$", topic):
+    is_named = is_phrase or phrasing.is_thing(topic) or not topic.islower()
+    if is_named and _EXPLAINS.match(text) and not re.search(r"(?i)(?:option|setting|menu)s?$", topic):
         return f'What is the "{bare(section.headings[-1])}" option for?', "option", 0.55
-    is_discussed = 2 * len(set(terms(topic)) & set(terms(text))) >= len(terms(topic))
-    is_general = (
-        lexicon.is_among(topic, lexicon.ABSTRACTIONS)
-        or lexicon.singular(topic) in lexicon.GENERIC_NOUNS | lexicon.ATTRIBUTES
-    )
-    if (
-        is_discussed
-        and not is_general
-        and topic.split()[0] not in lexicon.INSTRUCTION_VERBS - lexicon.PARTS - {"power"}
-    ):
-        return f"What should I know about {thing}?", "topic", 0.4
     return None

@@ -33,9 +33,9 @@ def label_questions(section: Section) -> Iterator[Draft]:
             question, rule, usefulness = asked
             yield section.draft(question, rule, "figure" if is_legend else "fact", numbers, usefulness)
     for number in section.numbers(Role.FIGURE):
-        # One word is too little to go on, and "Rear panel" is the figure's title.
+        # One word is too little to go on.
         labels = section.regions[number].text.split("; ")
-        callouts = (text for text in labels if count_words(text) > 1 and "panel" not in text.lower())
+        callouts = (text for text in labels if count_words(text) > 1)
         questions = [asked for text in callouts if (asked := label_question(text, "", True, phrasing))]
         for question, _, usefulness in questions[:CALLOUTS_PER_FIGURE]:
             yield section.draft(question, "callout", "figure", [number], usefulness - 0.1)

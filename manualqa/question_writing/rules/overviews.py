@@ -51,7 +51,7 @@ def _about_figure(section: Section) -> str | None:
         side = view[1].lower()
         return f"What is on the {side}{' side' if side in ('left', 'right') else ''} of the product?"
     topic = section.topic or ""
-    if lexicon.is_among(topic, lexicon.word_set("panel screen dashboard cluster")):
+    if lexicon.is_among(topic, lexicon.word_set("panel screen display")):
         return f"What is on {section.phrasing.definite(topic)}?"
     if lexicon.is_among(topic, lexicon.PARTS | lexicon.PRODUCTS) or topic.endswith("remote control"):
         return f"What does {section.phrasing.definite(topic)} look like?" if topic[-1] != "s" else None
