@@ -12,7 +12,7 @@ from pathlib import Path
 from timing import read_lines
 
 SAMPLE_SIZE = 100
-FAULTS = "ungrammatical", "vague", "unrelated"
+FAULTS = "question", "answer", "formatting"
 
 
 def main() -> None:
@@ -29,6 +29,7 @@ def main() -> None:
         print(f"{len(labels.keys() & published.keys())} of {len(labels)} labelled questions are in this FAQ")
         for fault in FAULTS:
             print(f"{fault}: {sum(fault in faults for faults in labels.values()) / len(labels):.0%}")
+        print(f"could go live untouched: {sum(not faults for faults in labels.values()) / len(labels):.0%}")
         return
     for number, name in enumerate(random.Random(arguments.seed).sample(sorted(published), SAMPLE_SIZE), 1):
         row = published[name]
