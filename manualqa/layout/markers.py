@@ -11,6 +11,7 @@ from manualqa.text.scripts import UNSPACED_LETTERS
 TICK, CROSS = "✓", "✗"
 # Alone, these are the value of a table's cell.
 CELL_SIGNS = (TICK, CROSS, "●", "○")
+COMPARISONS = ("≤", "≥", "<", ">")
 BULLETS = "•●○◦▪▫■□◆◇♦·∙‣⁃・►▶▸➢➤➔❖❑✓✔✗»↳"
 DASHES = "-–—−*>※"
 CIRCLED = "①-⑳⓫-⓴❶-❿➀-➓㉑-㉟Ⓐ-ⓩ"

@@ -5,6 +5,7 @@ import pymupdf
 
 from manualqa.layout.frames import Frame
 from manualqa.layout.geometry import grown, height, width
+from manualqa.layout.markers import COMPARISONS
 from manualqa.layout.segment.artwork import Drawing
 from manualqa.layout.source.glyphs.references import closest_of
 from manualqa.layout.source.glyphs.shapes import shape_of
@@ -16,7 +17,7 @@ MAX_SIGN_POINTS = 26.0
 MAX_ASPECT = 1.9
 SIGN_PIXELS = 32
 MARGIN_POINTS = 1.0
-MIN_PLUS_SCORE = 0.93
+MIN_SCORE = 0.93
 
 
 def drawn_sign(display_list: pymupdf.DisplayList, frame: Frame, drawing: Drawing) -> str | None:
@@ -36,5 +37,5 @@ def drawn_sign(display_list: pymupdf.DisplayList, frame: Frame, drawing: Drawing
         return None
     if sign := recognise_sign(shape):
         return None if sign in TRIANGLES else sign  # drawn ones are arrowheads
-    sign, score = closest_of(shape, "+±")
-    return sign if score >= MIN_PLUS_SCORE else None
+    sign, score = closest_of(shape, "+±" + "".join(COMPARISONS))
+    return sign if score >= MIN_SCORE else None

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from manualqa.layout.drafts import ICON
 from manualqa.layout.geometry import centre_x, centre_y, gap_x, gap_y, height, holds_centre, width
-from manualqa.layout.markers import CELL_SIGNS, CROSS, TICK, circled, opening_marker
+from manualqa.layout.markers import CELL_SIGNS, COMPARISONS, CROSS, TICK, circled, opening_marker
 from manualqa.layout.segment.artwork import Drawing
 from manualqa.layout.segment.joining import level_with
 from manualqa.layout.source.glyphs.signs import CROSSED_BOX, RING
@@ -26,8 +26,9 @@ SURE_BULLET_EMS = 0.45
 MAX_SIGN_EMS = 1.7
 DEGREE_RISE_EMS = 0.2
 CLOSE_EMS = 0.2
+WORD_SPACE_EMS = 0.5
 
-_SET_CLOSE = ("°", "+", "±")
+_SET_CLOSE = ("°", "+", "±", *COMPARISONS)
 
 
 def place_icons(
@@ -44,7 +45,7 @@ def place_icons(
             others.append(drawing)
         elif not _place(drawing, level, lines, sign_of):
             key = _row_key(box, level, lines)
-            if key and (sign := sign_of(drawing)):
+            if key and (sign := sign_of(drawing)) and sign not in COMPARISONS:
                 cells.append((key.with_words([icon_word(box, key, sign)]), drawing))
             else:
                 others.append(drawing)
@@ -126,7 +127,9 @@ def _place(
         return False
     if not sign and not before and opening_marker(host.text):
         return True  # the sign of a note, in the margin of its first bullet
-    text = sign or ("•" if host in is_dot and not before else ICON)
+    # An unknown sign against a number may change its meaning, so it must not pass for a bullet.
+    is_bullet = host in is_dot and not before and not _leads_number(box, host, CLOSE_EMS)
+    text = sign or ("•" if is_bullet else ICON)
     words = [*host.words, icon_word(box, host, text)]
     for other in near:
         if other is not host and before and other.box[0] > box[0] and level_with(host, other):
@@ -143,11 +146,20 @@ def _place(
     return True
 
 
+def _leads_number(box: Box, line: Line, reach_ems: float) -> bool:
+    after = next((word for word in line.words if centre_x(word.box) > centre_x(box)), None)
+    if after is None or not after.text.lstrip("+-−–±.")[:1].isdigit():
+        return False
+    return gap_x(box, after.box) < reach_ems * line.style.size
+
+
 def _may_be_sign(drawing: Drawing, line: Line, opens_line: bool) -> bool:
     """Looking at a drawing is slow, and most are plain bullets, or buttons in a sentence."""
     box, size = drawing.box, line.style.size
     if not opens_line:
         return drawing.marks[0].paint is not Paint.IMAGE and height(box) < MAX_SIGN_EMS * size
+    if _leads_number(box, line, WORD_SPACE_EMS):
+        return height(box) < MAX_SIGN_EMS * size
     is_even = len(drawing.marks) == 1 and abs(width(box) - height(box)) < size / 20
     return not (is_even and height(box) < SURE_BULLET_EMS * size) and height(box) < MAX_SIGN_EMS * size
 
@@ -161,6 +173,9 @@ def _in_sentence(sign: str | None, box: Box, line: Line) -> str | None:
         return "°"
     if sign == CROSS and before[-1:].isdigit() and after[:1].isdigit():
         return "×"
+    if sign in COMPARISONS:
+        # Elsewhere, the plain ones are arrows.
+        return sign if sign in "≤≥" or _leads_number(box, line, WORD_SPACE_EMS) else None
     if sign in ("+", "±"):
         return sign if after[:1].isdigit() else None
     return sign if sign in (TICK, CROSS, CROSSED_BOX) else None

@@ -15,6 +15,7 @@ from manualqa.layout.source.field_values import place_values
 from manualqa.layout.source.glyphs.garbled import reread_garbled
 from manualqa.layout.source.lines import Line, in_frame
 from manualqa.layout.source.marks import Mark, Paint, read_painting
+from manualqa.layout.source.outlines.reading import read_outlined_text
 from manualqa.layout.source.pictured_text import Inset, read_pictured_text
 from manualqa.layout.source.symbols import read_symbols
 from manualqa.layout.source.text_layer import read_text_layer
@@ -80,8 +81,9 @@ def read_content(page: pymupdf.Page) -> Content:
             marks = without_stray_letters(marks, transcript) if has_own_layer else marks
     insets: list[Inset] = []
     if not is_scan:
+        lines, marks, read_outlines = read_outlined_text(display_list, lines, marks)
         lines, marks, insets, read_an_image = read_pictured_text(display_list, lines, marks)
-        used_ocr = used_ocr or read_an_image
+        used_ocr = used_ocr or read_an_image or read_outlines
 
     frame = _reading_frame(lines, size)
     if frame.turns or frame.mirrored:

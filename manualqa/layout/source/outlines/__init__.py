@@ -1,0 +1,1 @@
+"""Text that is painted as shapes on a typed page."""
