@@ -149,7 +149,7 @@ def _furniture(
             is_furniture = established and repeats
         elif candidate.slot.side is _Side.EDGE and _is_sideways(block):
             is_furniture = repeats or _is_outermost(candidate)
-        elif opening_alert(block.text) and not is_display_type(block.style, body):
+        elif opening_alert(block.text) and (block.panel or not is_display_type(block.style, body)):
             is_furniture = False
         else:
             # A one-page chapter has a running header that never repeats, but in the usual slot.

@@ -1,7 +1,7 @@
 """What each paragraph is, from its opening and from the box that it stands in."""
 
 from manualqa.layout.drafts import Paragraph
-from manualqa.layout.geometry import contains, gap_y
+from manualqa.layout.geometry import contains, gap_y, height
 from manualqa.layout.markers import FIGURE_CAPTION, TABLE_CAPTION, opening_alert
 from manualqa.layout.sentences import ends_with_colon
 from manualqa.layout.structure.entries import Entry
@@ -12,6 +12,7 @@ MAX_CAPTION_WORDS = 30
 # A label's own bar and the box under it may be this far apart.
 PANEL_SEAM_POINTS = 4.0
 OUTDENT_POINTS = 2.0
+MAX_PICTOGRAM_POINTS = 100.0
 
 
 def opening_role(paragraph: Paragraph) -> Role:
@@ -32,6 +33,8 @@ def extend_notes(entries: list[Entry]) -> None:
         label, index = entries[index], index + 1
         if label.role not in (Role.NOTE, Role.WARNING) or not (alert := opening_alert(label.text)):
             continue
+        if alert.label_only and index < len(entries) and _is_pictogram(entries[index], label):
+            index += 1
         body: list[Entry] = []
         while index < len(entries) and _is_in_note(entries[index], label, body, alert.label_only):
             body.append(entries[index])
@@ -39,6 +42,15 @@ def extend_notes(entries: list[Entry]) -> None:
         for entry in body:
             # Steps inside a warning are still a procedure.
             entry.role, entry.unit = entry.role if entry.role is Role.STEP else label.role, label.unit
+
+
+def _is_pictogram(entry: Entry, label: Entry) -> bool:
+    """A safety label has a small picture of the hazard between its signal word and its text."""
+    return (
+        entry.role is Role.FIGURE
+        and not entry.opens_column_after(label)
+        and max(gap_y(entry.box, label.box), height(entry.box)) < MAX_PICTOGRAM_POINTS
+    )
 
 
 def _is_in_note(entry: Entry, label: Entry, body: list[Entry], label_only: bool) -> bool:
@@ -51,7 +63,9 @@ def _is_in_note(entry: Entry, label: Entry, body: list[Entry], label_only: bool)
         if not same_column:
             return paragraph.style == before.style
         return contains(before.panel, entry.box) or gap_y(paragraph.panel, before.panel) < PANEL_SEAM_POINTS
-    listed = entry.role is Role.ITEM and (ends_with_colon(previous.text) or previous.marker is not None)
+    # A line in capitals names the hazard, and the list under it says what to do.
+    leads_in = ends_with_colon(previous.text) or (len(body) == 1 and previous.text.isupper())
+    listed = entry.role is Role.ITEM and (leads_in or previous.marker is not None)
     if not body:
         # A note that is itself a bullet does not claim the next bullet of its list.
         is_sibling = entry.marker == label.marker and not ends_with_colon(label.text)

@@ -18,7 +18,17 @@ from manualqa.layout.source.glyphs.references import (
     likeness,
 )
 from manualqa.layout.source.glyphs.shapes import Shape, glyph_shape
-from manualqa.layout.source.glyphs.signs import DOT, RING, SQUARE, recognise_sign
+from manualqa.layout.source.glyphs.signs import (
+    DOT,
+    INCH,
+    RING,
+    SQUARE,
+    WARNING_SIGN,
+    is_hazard_triangle,
+    is_inch_sign,
+    is_symmetric,
+    recognise_sign,
+)
 from manualqa.layout.source.glyphs.symbol_fonts import (
     PICTURE_FONT,
     PRIVATE_CODES,
@@ -134,6 +144,9 @@ class FontReader:
 
 
 def _by_shape(shape: Shape, claim: str, own_score: float) -> Reading:
+    if is_hazard_triangle(shape):
+        # An exclamation mark is symmetric. A flash or a flame is not, and stays a picture.
+        return Reading(Finding.SIGN, WARNING_SIGN) if is_symmetric(shape) else Reading(Finding.UNKNOWN, claim)
     if claim in string.digits and own_score and (digit := _other_digit(shape, claim)):
         return Reading(Finding.LETTER, digit)
     # At the grid's coarseness, a ringed number is much like a round letter.
@@ -157,7 +170,7 @@ def _by_shape(shape: Shape, claim: str, own_score: float) -> Reading:
     if own_score >= POSSIBLE or both_stems:
         finding = Finding.CLAIMED if own_score >= LIKELY else Finding.DOUBTFUL
         return Reading(finding, _at_its_height(claim, shape))
-    return Reading(Finding.UNKNOWN, claim)
+    return Reading(Finding.SIGN, INCH) if is_inch_sign(shape) else Reading(Finding.UNKNOWN, claim)
 
 
 def _is_ringed(shape: Shape, claim: str) -> bool:

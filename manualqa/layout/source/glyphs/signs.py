@@ -8,14 +8,16 @@ from numpy.typing import NDArray
 
 from manualqa.layout.markers import CROSS, TICK, circled
 from manualqa.layout.source.glyphs.references import closest_of
-from manualqa.layout.source.glyphs.shapes import INKED, Ink, Shape, shape_of
+from manualqa.layout.source.glyphs.shapes import GRID, INKED, Ink, Shape, shape_of
 
 DOT, RING, SQUARE, BOX, CROSSED_BOX = "●", "○", "■", "□", "☒"
 TRIANGLES = "▲►▼◄"
+WARNING_SIGN, INCH = "⚠", "″"
 MIN_PIXELS = 5
 MIN_RINGED_SCORE = 0.8
 MIN_CROSS_SCORE = 0.85
 MIN_TRIANGLE_SCORE = 0.98
+MIN_SYMMETRY = 0.97
 SECTORS = 16
 RADIAL_BANDS = 12
 
@@ -26,6 +28,28 @@ def recognise_sign(shape: Shape) -> str | None:
     if min(shape.ink.shape) < MIN_PIXELS or not 0.55 < shape.aspect < 1.9:
         return None
     return _framed_sign(shape) or _tick_or_cross(shape) or _triangle(shape)
+
+
+def is_hazard_triangle(shape: Shape) -> bool:
+    """A triangle with something in it. An A is open at its foot, and a delta is empty."""
+    rows, columns = shape.ink.shape
+    if not 0.9 < shape.aspect < 1.4 or rows < 2 * MIN_PIXELS or shape.ink[-2].mean() < 0.7:
+        return False
+    inked = shape.ink > INKED
+    spans = 1 - (inked.argmax(1) + inked[:, ::-1].argmax(1)) / columns
+    is_triangle = np.abs(spans - np.linspace(0.05, 1.05, rows)).mean() < 0.08
+    return bool(is_triangle and _runs(inked.T).max() > 2)
+
+
+def is_symmetric(shape: Shape) -> bool:
+    return float(shape.features @ shape.features.reshape(GRID, GRID)[:, ::-1].ravel()) > MIN_SYMMETRY
+
+
+def is_inch_sign(shape: Shape) -> bool:
+    """Two short strokes side by side, high above the baseline."""
+    inked = shape.ink > INKED
+    is_placed = shape.bottom > 0.3 and 0.15 < shape.top - shape.bottom < 0.45 and shape.aspect < 1.6
+    return bool(is_placed and (_runs(inked) == 2).mean() > 0.8 and not (_runs(inked) > 2).any())
 
 
 def _tick_or_cross(shape: Shape) -> str | None:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from manualqa.layout.drafts import (
     REGULAR_WEIGHT,
@@ -15,7 +15,7 @@ from manualqa.layout.drafts import (
     colours_differ,
 )
 from manualqa.layout.geometry import contains
-from manualqa.layout.markers import Kind, opening_alert
+from manualqa.layout.markers import Kind, opening_alert, split_alert
 from manualqa.layout.pdf import Bookmark
 from manualqa.layout.sentences import ends_with_colon, has_letters, without_icons
 from manualqa.layout.structure.entries import Entry
@@ -91,6 +91,7 @@ def assign_headings(entries: list[Entry], outline: Sequence[Bookmark], body: Sty
         else:
             below = entry
     _keep_alerts_in_procedures(entries, bookmarked)
+    _keep_hazards_in_warnings(entries, bookmarked)
     assign_paths(entries, bookmarked)
 
 
@@ -109,6 +110,20 @@ def _keep_alerts_in_procedures(entries: list[Entry], bookmarked: dict[Entry, lis
             under and under[0].role is not Role.STEP and any(map(_is_instruction, under))
         ):
             entry.role = Role.WARNING if alert.is_warning else Role.NOTE
+
+
+def _keep_hazards_in_warnings(entries: list[Entry], bookmarked: dict[Entry, list[Bookmark]]) -> None:
+    """The line in capitals under a bare "WARNING" names the hazard, and opens no section."""
+    for label, entry in pairwise(entry for entry in entries if not entry.is_figure):
+        if label.role is Role.WARNING and entry.role is Role.HEADING and entry not in bookmarked:
+            is_under = not entry.opens_column_after(label) and not split_alert(label.text)[1]
+            if (
+                is_under
+                and entry.text.isupper()
+                and opening_alert(label.text)
+                and not opening_alert(entry.text)
+            ):
+                entry.role = Role.PARAGRAPH
 
 
 def _is_instruction(entry: Entry) -> bool:
