@@ -9,7 +9,8 @@ import pytest
 from PIL import Image
 
 from manualqa.layout.page import read_page
-from manualqa.layout.source import cyrillic
+from manualqa.layout.source import cyrillic, ocr
+from manualqa.layout.source.scraps import screen_labels
 from manualqa.schemas.regions import Role
 from tests.layout.sheets import BLACK, SENTENCE, WHITE, Sheet, figures_of, find, regions_of, texts
 
@@ -133,6 +134,42 @@ def test_the_words_of_a_screenshot_stay_in_its_figure(document, sheet):
     regions = regions_of(document)
     assert texts(regions, Role.STEP) == ["1. Press the menu key.", "2. Select the network."]
     assert find(regions, "Sound").role is Role.FIGURE
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("Language", "English"), ("Backlight", "Dim"), ("Beeper", "Off"), ("Units", "Metric")],
+        [("Choose a slot", ""), ("1: Zone1", ""), ("2: Zone2", ""), ("3: Zone3", "")],
+    ],
+)
+def test_a_menu_on_a_screen_makes_no_rows(document, sheet, rows):
+    def draw(printed):
+        for x, column in zip((60, 180), zip(*rows, strict=True), strict=True):
+            printed.text(x, 240, *column, size=14)
+
+    typed_page(sheet)
+    paste(sheet, draw, (50, 220, 250, 305))
+    assert find(regions_of(document), rows[0][0]).role is Role.FIGURE
+
+
+@pytest.mark.parametrize(("scrap", "score"), [("7", 0.7), ("中", 1.0)])
+def test_a_scrap_in_a_picture_is_not_quoted(document, sheet, monkeypatch, scrap, score):
+    read = ocr._read
+
+    def misread(pixels):
+        return [r._replace(text=scrap, score=score) if "40" in r.text else r for r in read(pixels)]
+
+    monkeypatch.setattr(ocr, "_read", misread)
+    typed_page(sheet)
+    paste(sheet, lambda printed: printed.table(220, [50, 170, 290, 410], ROWS, "grid"), (45, 215, 415, 313))
+    row = find(regions_of(document), "Wool").text
+    assert "Heat: 30" in row
+    assert scrap not in row
+
+
+def test_the_labels_of_a_screen_are_its_words():
+    assert screen_labels(["Volume", "8", ">", "<Loud >["]) == ("Volume", "Loud")
 
 
 def test_photos_and_drawings_on_a_typed_page_skip_recognition(document, sheet):

@@ -15,6 +15,7 @@ from manualqa.layout.geometry import height, shifted, width
 from manualqa.layout.source.cyrillic import LOOKALIKES, is_cyrillic, read_cyrillic
 from manualqa.layout.source.lines import ASCENT_EMS, DESCENT_EMS, Line, Word
 from manualqa.layout.source.scans import render_grey
+from manualqa.layout.source.scraps import without_lone_characters
 from manualqa.layout.source.visibility import MIN_INK_CONTRAST
 from manualqa.schemas.regions import Box
 from manualqa.text.scripts import UNSPACED
@@ -64,7 +65,12 @@ class _Reading(NamedTuple):
         return room >= MIN_JUDGED_ASPECT and len(self.text.replace(" ", "")) + wide < MIN_FILL * room
 
 
-def recognise(display_list: pymupdf.DisplayList, glyph_points: float, clip: Box | None = None) -> list[Line]:
+def recognise(
+    display_list: pymupdf.DisplayList,
+    glyph_points: float,
+    clip: Box | None = None,
+    min_score: float = MIN_SCORE,
+) -> list[Line]:
     wanted = min(max(GLYPH_PIXELS / glyph_points, PIXELS_PER_POINT[0]), PIXELS_PER_POINT[1])
     shown: Box = clip or tuple(display_list.rect)
     pixels, scale = render_grey(display_list, wanted, shown)
@@ -72,7 +78,9 @@ def recognise(display_list: pymupdf.DisplayList, glyph_points: float, clip: Box 
     for turns in _other_turns(attempts[0]):
         attempts[turns] = _read(np.rot90(pixels, turns))
     turns = max(attempts, key=lambda key: sum(len(r.text) * r.score**4 for r in _level(attempts[key])))
-    readings = [reading for reading in attempts[turns] if reading.score >= MIN_SCORE and reading.text]
+    readings = [reading for reading in attempts[turns] if reading.score >= min_score]
+    texts = without_lone_characters([reading.text for reading in readings])
+    readings = [reading._replace(text=text) for reading, text in zip(readings, texts, strict=True) if text]
     if not readings:
         return []
     frame = Frame((width(shown), height(shown)), turns)

@@ -23,6 +23,7 @@ from manualqa.layout.geometry import (
 from manualqa.layout.markers import FIGURE_CAPTION, opening_alert
 from manualqa.layout.source.lines import Line, body_size
 from manualqa.layout.source.marks import Mark, Paint
+from manualqa.layout.source.scraps import screen_labels
 from manualqa.schemas.regions import Box
 from manualqa.text.languages import cue_in_any_language
 
@@ -44,8 +45,11 @@ MIN_TABLE_ROWS = 3
 REGULAR_ROW_SHARE = 0.75
 FULL_RULE_SHARE = 0.7
 SIGN_POINTS = (4.0, 20.0)
+# Stricter than for a scan: the picture is shown as well, so a gap does less harm than a wrong value.
+MIN_SCORE = 0.85
 
-_QUANTITY = re.compile(r"\d ?(?:[^\W\d]|[°%])|[:：] ?\S*\d")
+_QUANTITY = re.compile(r"\d ?(?:[^\W\d]|[°%])|[^\W\d]\.? ?[:：] ?\S*\d")
+_VALUE = re.compile(r"\W{0,2}\d|[A-Z]{1,2}-?\d")
 _NAMES_TEXT = re.compile(cue_in_any_language("layout.pictured_text"), re.IGNORECASE)
 
 
@@ -80,7 +84,7 @@ def read_pictured_text(
         used_ocr = True
         read, drawn = _read_image(display_list, box, glyph_points, typed)
         if not _is_document(read, drawn, box, is_body):
-            insets.append(Inset(box, tuple(line.text for line in read)))
+            insets.append(Inset(box, screen_labels(line.text for line in read)))
             continue
         if not is_body:
             insets.append(Inset(union([box, *(line.box for line in read)])))
@@ -101,7 +105,7 @@ def _read_image(
 
     read = [
         line
-        for line in recognise(display_list, glyph_points, box)
+        for line in recognise(display_list, glyph_points, box, MIN_SCORE)
         if not any(holds_centre(other, line.box) or holds_centre(line.box, other) for other in typed)
     ]
     ink = Ink(display_list, box)
@@ -127,7 +131,13 @@ def _is_document(lines: list[Line], marks: list[Mark], box: Box, is_body: bool) 
     if sum(len(line.text) for line in telling) >= TELLING_SHARE * sum(len(line.text) for line in lines):
         return True
     columns, alike = Counter(cells).most_common(1)[0]
-    return columns > 1 and alike >= max(MIN_TABLE_ROWS, REGULAR_ROW_SHARE * len(rows))
+    # A menu has rows and columns too, but few values.
+    values = sum(bool(_VALUE.match(line.text)) for line in lines)
+    return (
+        columns > 1
+        and 2 * values >= len(rows)
+        and alike >= max(MIN_TABLE_ROWS, REGULAR_ROW_SHARE * len(rows))
+    )
 
 
 def _is_sign(box: Box, lines: list[Line]) -> bool:
