@@ -123,3 +123,17 @@ def test_backgrounds_and_boxes_behind_text_are_not_figures(document, sheet):
     sheet.page.draw_rect((45, 135, 330, 185), radius=0.2, fill=(0.9, 0.9, 1))
     sheet.text(55, 155, SENTENCE, SENTENCE, SENTENCE)
     assert [region.role for region in regions_of(document)] == [Role.PARAGRAPH]
+
+
+def test_labels_of_different_sizes_are_listed_from_the_top(document, sheet):
+    sheet.drawing((100, 200, 400, 500))
+    sheet.text(230, 300, "Lid", size=7)
+    sheet.text(230, 380, "Jug", size=7)
+    sheet.text(230, 460, "Base", size=12)
+    assert texts(regions_of(document), Role.FIGURE) == ["Lid; Jug; Base"]
+
+
+def test_a_page_number_between_dashes_is_no_label(document, sheet):
+    sheet.drawing((100, 400, 400, 640))
+    sheet.text(235, 655, "- 31 -")
+    assert texts(regions_of(document), Role.FIGURE) == [""]

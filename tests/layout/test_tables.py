@@ -116,3 +116,21 @@ def test_page_columns_between_a_header_rule_and_a_footer_rule_are_no_table(docum
     for x in (45, 258):
         sheet.text(x, 120, *["one of many lines in a long column"] * 12)
     assert [region.role for region in regions_of(document)] == [Role.PARAGRAPH] * 2
+
+
+def test_a_round_border_around_the_page_does_not_make_its_table_a_figure(document, sheet):
+    sheet.page.draw_rect((30, 60, 470, 640), radius=0.03)
+    rows = [["Pipe", "Charge"], ["6 mm", "20 g"], ["9 mm", "50 g"], ["12 mm", "90 g"]]
+    sheet.table(150, [50, 250, 450], rows, "grid")
+    regions = regions_of(document)
+    assert "Pipe: 9 mm | Charge: 50 g" in texts(regions, Role.ROW)
+    assert not texts(regions, Role.FIGURE)
+
+
+def test_a_mitred_border_in_the_colour_of_a_header_is_no_icon(document, sheet):
+    grey = (0.9, 0.9, 0.9)
+    sheet.fill((50, 150, 248, 172), grey)
+    sheet.fill((250, 150, 450, 172), grey)
+    sheet.page.draw_polyline([(248, 150), (252, 152), (252, 170), (248, 172)], color=None, fill=grey)
+    sheet.table(150, [50, 250, 450], [["Lamp", "Meaning"], ["Red", "Empty"], ["Green", "Full"]], "rows")
+    assert "Lamp: Red | Meaning: Empty" in texts(regions_of(document))

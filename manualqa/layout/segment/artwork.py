@@ -1,8 +1,9 @@
 """Sorts a page's marks into the panels behind its text, its straight lines, and its drawings."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
-from manualqa.layout.geometry import area, cluster, contains, height, holds_centre, width
+from manualqa.layout.geometry import area, cluster, contains, height, holds_centre, touches, union, width
 from manualqa.layout.source.lines import LETTERING_RATIO, Line, body_size
 from manualqa.layout.source.marks import Mark, Paint
 from manualqa.schemas.regions import Box
@@ -10,6 +11,9 @@ from manualqa.schemas.regions import Box
 # Printers' marks and edge tabs lie wholly within this share of the page's shorter side from an edge.
 MARGIN_SHARE = 0.062
 BACKGROUND_SHARE = 0.85
+BORDER_SHARE = 0.4
+SPANNING_SHARE = 0.6
+SEAM_POINTS = 0.5
 PANEL_PROSE_SHARE = 0.14
 BANNER_HEIGHT_EMS = 3.4
 BANNER_WIDTH_EMS = 9.0
@@ -49,6 +53,8 @@ def sort_marks(marks: list[Mark], lines: list[Line], page_size: tuple[float, flo
             is_background = (x1 - x0) * (y1 - y0) > BACKGROUND_SHARE * page_width * page_height
             if is_background and (paint is not Paint.IMAGE or any(line.is_prose for line in lines)):
                 continue
+            if paint is Paint.STROKE and _is_border(mark.box, lines, marks, page_size):
+                continue
             if is_panel(mark.box, lines):
                 panels.append(mark)
                 if paint is not Paint.IMAGE:
@@ -62,7 +68,40 @@ def sort_marks(marks: list[Mark], lines: list[Line], page_size: tuple[float, flo
             free.append(mark)
     groups = cluster([mark.box for mark in free], DRAWING_REACH_POINTS)
     drawings = [Drawing(box, [free[index] for index in members]) for box, members in groups]
-    return Artwork(panels, straight, list(filter(_is_drawn, drawings)))
+    drawings = [drawing for drawing in drawings if _is_drawn(drawing) and not _is_seam(drawing, straight)]
+    return Artwork(panels, straight, drawings)
+
+
+def _is_border(box: Box, lines: list[Line], marks: list[Mark], page_size: tuple[float, float]) -> bool:
+    """A line with round corners around a page's body. Text or a table fills it from side to side."""
+    if area(box) < BORDER_SHARE * page_size[0] * page_size[1] or is_panel(box, lines):
+        return False
+    inside = [line for line in lines if contains(box, line.box)]
+    spanning = [line.box for line in inside if line.is_prose]
+    levels: dict[int, list[Box]] = defaultdict(list)
+    for mark in marks:
+        if mark.paint is Paint.RULE and contains(box, mark.box):
+            levels[round(mark.box[1])].append(mark.box)
+    rules = [
+        union(level) for level in levels.values() if sum(map(width, level)) > SPANNING_SHARE * width(box)
+    ]
+    if len(rules) > 2 and sum(holds_centre(union(rules), line.box) for line in inside) > len(rules):
+        return True
+    return sum(width(other) > SPANNING_SHARE * width(box) for other in spanning) > 1
+
+
+def _is_seam(drawing: Drawing, straight: list[Mark]) -> bool:
+    """A cell's border in the colour of its shading. It has slanted ends, so it is no rectangle."""
+    box = drawing.box
+    if len(drawing.marks) > 2 or width(box) > height(box) / 2:
+        return False
+    return any(
+        fill.paint is Paint.FILL
+        and all(mark.colour == fill.colour for mark in drawing.marks)
+        and touches(fill.box, box, SEAM_POINTS)
+        and abs(height(fill.box) - height(box)) < 2 * width(box)
+        for fill in straight
+    )
 
 
 def _is_drawn(drawing: Drawing) -> bool:

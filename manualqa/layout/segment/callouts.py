@@ -1,5 +1,7 @@
 """Gives each figure the short labels in and around it."""
 
+from statistics import median
+
 from manualqa.layout.drafts import REGULAR_WEIGHT, Figure, Paragraph
 from manualqa.layout.geometry import (
     contains,
@@ -12,7 +14,7 @@ from manualqa.layout.geometry import (
     union,
     width,
 )
-from manualqa.layout.markers import FIGURE_CAPTION, TABLE_CAPTION, opening_alert
+from manualqa.layout.markers import DASHES, FIGURE_CAPTION, TABLE_CAPTION, opening_alert
 from manualqa.layout.segment.figures import Picture
 from manualqa.layout.sentences import ends_sentence, ends_with_colon, has_letters, without_icons
 from manualqa.layout.source.lines import LETTERING_RATIO
@@ -48,7 +50,8 @@ def attach_callouts(
         nearest = min(
             range(len(pictures)), key=lambda i: distance(pictures[i].box, paragraph.box), default=None
         )
-        in_footer = paragraph.box[1] > (1 - FOOTER_SHARE) * page_height and paragraph.text.isdecimal()
+        is_low = paragraph.box[1] > (1 - FOOTER_SHARE) * page_height
+        in_footer = is_low and without_icons(paragraph.text).strip(DASHES + " ").isdecimal()
         if (
             nearest is not None
             and not in_footer
@@ -106,7 +109,8 @@ def _ends_at(leader: Box, paragraph: Paragraph) -> bool:
 
 
 def _figure(picture: Picture, labels: list[Paragraph], paragraphs: list[Paragraph]) -> Figure:
-    labels = sorted(labels, key=lambda label: (round(label.box[1] / label.style.size), label.box[0]))
+    row_points = median(label.style.size for label in labels) if labels else 1.0
+    labels = sorted(labels, key=lambda label: (round(label.box[1] / row_points), label.box[0]))
     # An explanation that the drawing reaches sideways into is shown with it, though it stays a region.
     drawn = union(
         mark.box for mark in picture.marks if mark.paint is not Paint.RULE or mark is picture.marks[0]
