@@ -1,6 +1,6 @@
 """A fixed sample of pages, to compare the parsed text of each with its picture.
 
-    python benchmarks/page_sample.py DATA OUT
+    python benchmarks/page_sample.py DATA OUT [--seed N]
 
 It writes NN.png and NN.txt for each page. Release 0.2.0 can run it too, and draws the same pages.
 """
@@ -16,20 +16,19 @@ from manualqa.layout.page import read_page
 from manualqa.layout.pdf import open_pdf, read_outline
 from manualqa.schemas.regions import Region
 
-SEED = 0
 PAGES = 60
 LONG_SIDE_PIXELS = 1600
 # Assembly needs nearby pages to know headers, footers and tables that go on.
 NEIGHBOURS = 2
 
 
-def drawn_pages(data: Path) -> list[tuple[Path, int]]:
+def drawn_pages(data: Path, seed: int) -> list[tuple[Path, int]]:
     """Every page has the same chance."""
     pages: list[tuple[Path, int]] = []
     for path in sorted([*data.glob("training/manuals/*.pdf"), *data.glob("sets/*/manuals/*.pdf")]):
         with open_pdf(path) as document:
             pages += [(path, number) for number in range(1, document.page_count + 1)]
-    return sorted(random.Random(SEED).sample(pages, min(PAGES, len(pages))))
+    return sorted(random.Random(seed).sample(pages, min(PAGES, len(pages))))
 
 
 def regions_on(document: pymupdf.Document, number: int) -> list[Region]:
@@ -48,8 +47,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("out", type=Path)
+    parser.add_argument("--seed", type=int, default=0, help="another seed draws other pages")
     arguments = parser.parse_args()
-    pages = drawn_pages(arguments.data)
+    pages = drawn_pages(arguments.data, arguments.seed)
     if not pages:
         parser.error(f"{arguments.data} has no PDFs in training/manuals or sets/*/manuals")
     arguments.out.mkdir(parents=True, exist_ok=True)
