@@ -71,13 +71,11 @@ def test_an_outlined_cell(document, sheet):
     assert "Part: Coffee filter holder | Mass: 3 kg" in texts(regions_of(document))
 
 
-def test_a_line_whose_end_was_painted_first_is_read_whole(document, sheet):
-    start, end = "fill the boiler with 750 ml ", "of soft, filtered water,"
+def test_letters_may_be_painted_in_any_order(document, sheet):
     sheet.text(50, 200, LINES[0])
-    outlined(sheet, 50 + pymupdf.get_text_length(start, fontsize=10), 212.5, end, one_path=False)
-    sheet.page.draw_circle((400, 600), 3, color=None, fill=BLACK)
-    outlined(sheet, 50, 212.5, start, one_path=False)
-    assert texts(regions_of(document))[0] == " ".join(LINES[:2])
+    for at, letter in sorted(enumerate(LINES[1]), key=lambda pair: pair[1]):
+        outlined(sheet, 50 + pymupdf.get_text_length(LINES[1][:at], fontsize=10), 212.5, letter)
+    assert texts(regions_of(document)) == [" ".join(LINES[:2])]
 
 
 def test_a_logo_stays_a_picture(document, sheet):

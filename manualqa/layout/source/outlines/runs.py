@@ -1,5 +1,6 @@
 """Rows of solid shapes that stand where a line of the page's text would. Found by their boxes alone."""
 
+from itertools import groupby
 from typing import NamedTuple
 
 from manualqa.layout.geometry import (
@@ -50,7 +51,7 @@ class Run(NamedTuple):
 def runs_among_text(lines: list[Line], marks: list[Mark], page: Box) -> list[Run]:
     starts = [
         (box, colour)
-        for box, colour in _painted_in_a_row(marks)
+        for box, colour in _on_one_baseline(marks)
         if LINE_POINTS[0] <= height(box) <= width(box) / MIN_ASPECT
         and RIM_SHARE * page[3] < centre_y(box) < (1 - RIM_SHARE) * page[3]
         and contains(page, box)
@@ -72,22 +73,28 @@ def runs_among_text(lines: list[Line], marks: list[Mark], page: Box) -> list[Run
     return sorted(runs.values(), key=lambda run: run.box[1])
 
 
-def _painted_in_a_row(marks: list[Mark]) -> list[tuple[Box, int]]:
-    """A line may be one shape, or a shape for each word or letter, painted one after the other."""
+def _on_one_baseline(marks: list[Mark]) -> list[tuple[Box, int]]:
+    """A line may be one shape, or a shape for each word or letter. Each row comes with its colour."""
+    shapes = sorted(
+        (colour, round(box[3]), box)
+        for box, paint, colour, _ in marks
+        if paint is Paint.SHAPE and LINE_POINTS[0] / 2 <= box[3] - box[1] <= LINE_POINTS[1]
+    )
     rows: list[tuple[Box, int]] = []
-    for box, paint, colour, _ in marks:
-        if paint is not Paint.SHAPE or box[3] - box[1] > LINE_POINTS[1]:
-            continue
-        row = rows[-1][0] if rows and rows[-1][1] == colour else None
-        if row and gap_y(row, box) < 0 and gap_x(row, box) < SPACE_RATIO * max(height(row), height(box)):
-            rows[-1] = union((row, box)), colour
-        else:
-            rows.append((box, colour))
+    for (colour, _), level in groupby(shapes, key=lambda shape: shape[:2]):
+        row, *others = (box for _, _, box in level)
+        for box in others:
+            if gap_x(row, box) < SPACE_RATIO * max(height(row), height(box)):
+                row = union((row, box))
+            else:
+                rows.append((row, colour))
+                row = box
+        rows.append((row, colour))
     return rows
 
 
 def _whole_row(start: Box, colour: int, marks: list[Mark]) -> list[Mark]:
-    """All the letters to its left and right, in whatever order they were painted.
+    """All the letters to its left and right, with their dots and tails.
 
     None if they touch anything but a background, as the parts of a drawing do.
     """
@@ -129,5 +136,5 @@ def _continues(box: Box, place: Box, size: float) -> bool:
         return False
     if gap_y(box, place) < -height(box) / 2:
         return gap_x(box, place) < NEIGHBOUR_EMS * size
-    is_centred = abs(centre_x(box) - centre_x(place)) < size / 2
+    is_centred = abs(centre_x(box) - centre_x(place)) < size
     return is_centred or abs(box[0] - place[0]) < MARGIN_EMS * size
