@@ -1,12 +1,14 @@
 """Annotated boxes as regions: in reading order, under their titles, tied to the figures that hold them."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from dataclasses import replace
+from itertools import chain, groupby
 
 from manualqa.datasets.records import Annotation
 from manualqa.layout.drafts import Block, Table
 from manualqa.layout.geometry import area, holds_centre
 from manualqa.layout.segment.reading_order import in_reading_order
+from manualqa.layout.structure.figure_links import MAX_BRIEF_REGIONS
 from manualqa.schemas.regions import Label, Region, Role
 
 _ROLES = {Label.TITLE: Role.HEADING, Label.TEXT: Role.PARAGRAPH}
@@ -30,7 +32,19 @@ def regions_of(pages: Sequence[Sequence[Annotation]]) -> list[Region]:
                 regions.append(
                     Region(page, label, role, bbox, text, headings, section, len(regions), figures)
                 )
-    return regions
+    return _with_lone_figures(regions)
+
+
+def _with_lone_figures(regions: list[Region]) -> list[Region]:
+    """A title, a few texts and one figure on a page are all about the same thing."""
+    tied: list[Region] = []
+    for _, section in groupby(regions, lambda region: (region.page, region.section)):
+        own = list(section)
+        figures = tuple(n for n, region in enumerate(own, len(tied)) if region.role == Role.FIGURE)
+        if len(figures) == 1 and len(own) <= MAX_BRIEF_REGIONS:
+            own = [replace(one, figures=figures) if one.role == Role.PARAGRAPH else one for one in own]
+        tied += own
+    return tied
 
 
 def _nests(annotations: Sequence[Annotation]) -> Iterator[list[Annotation]]:
