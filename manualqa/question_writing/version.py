@@ -7,7 +7,7 @@ from manualqa.question_writing.english.parser import MODEL
 from manualqa.schemas.fingerprints import fingerprint
 
 # Raise it when the same store and settings would give other questions.
-FAQ_VERSION = 2
+FAQ_VERSION = 3
 
 
 def faq_fingerprint(has_reader: bool) -> str:

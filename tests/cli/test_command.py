@@ -78,7 +78,7 @@ def test_inspect_and_gc_describe_the_store(first_run, tmp_path):
         r"\nempty +0 .* the file is empty\nkettle +2 ", command("inspect", "--store", store).stdout
     )
     assert command("gc", "--store", store, "--purge", "kettle", "--dry-run").stdout.startswith(
-        "Would delete 4 "
+        "Would delete 5 "
     )
 
 

@@ -21,7 +21,7 @@ CHANGES = [
         "before": "Pull it.",
         "after": "Twist it.",
     },
-    {"id": "z", "question": "Old?", "change": "vanished", "before": "Once.", "after": None},
+    {"id": "z", "question": None, "change": "vanished", "before": None, "after": None},
 ]
 
 
@@ -75,8 +75,8 @@ def test_filters(open_report, choices, questions):
 
 def test_changes_show_before_and_after(open_report):
     page = open_report(MIXED, changes=CHANGES)
-    expect(page.locator(".before p")).to_have_text(["Pull it.", "Once."])
-    expect(page.locator(".after p")).to_have_text(["Twist it.", "No answer"])
+    expect(page.locator(".before p")).to_have_text(["Pull it."])
+    expect(page.locator(".after p")).to_have_text(["Twist it."])
 
 
 def test_pictures_load_and_the_highlight_covers_its_region(open_report, tmp_path):

@@ -74,7 +74,7 @@ function answerOf(row) {
   if (row.shownAs) return [row.shownAs];
   return [
     !(row.change && row.after === row.text) && plainText(row.text),
-    row.change && sideBySide(["Before", plainText(row.before)], ["After", plainText(row.after)]),
+    row.change && row.status !== "removed" && sideBySide(["Before", plainText(row.before)], ["After", plainText(row.after)]),
   ];
 }
 
