@@ -109,3 +109,15 @@ def test_contents_and_indexes_are_marked_but_a_dotted_specification_is_not(docum
     regions = regions_of(document)
     assert {region.role for region in regions if region.page < 3} == {Role.CONTENTS}
     assert texts(regions, Role.PARAGRAPH) == ["Speeds … 5", "Blades … 2", "Programs … 9", "Jugs … 1"]
+
+
+def test_the_last_entry_of_a_bold_list_heads_nothing_and_leaves_its_procedure_whole(document, sheet):
+    sheet.text(50, 100, "1. Open the menu with the button at the front of the oven.")
+    sheet.text(50, 120, "2. Choose one of these kinds of heat:")
+    sheet.text(65, 140, "· Fan", font="hebo")
+    sheet.text(65, 160, "· Top grill", font="hebo")
+    sheet.text(65, 180, "The lamp comes on, and stays on while the oven is heating up.")
+    sheet.text(50, 200, "3. Press the start button, and wait until the lamp goes out.")
+    regions = regions_of(document)
+    assert find(regions, "Top grill").role is Role.ITEM
+    assert find(regions, "Open the menu").unit == find(regions, "start button").unit

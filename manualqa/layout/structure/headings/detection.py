@@ -90,9 +90,19 @@ def assign_headings(entries: list[Entry], outline: Sequence[Bookmark], body: Sty
             entry.role = Role.HEADING
         else:
             below = entry
+    _keep_last_entries_in_lists(entries, bookmarked)
     _keep_alerts_in_procedures(entries, bookmarked)
     _keep_hazards_in_warnings(entries, bookmarked)
     assign_paths(entries, bookmarked)
+
+
+def _keep_last_entries_in_lists(entries: list[Entry], bookmarked: dict[Entry, list[Bookmark]]) -> None:
+    """The last entry of a bold list looks like a heading, but it is set just like the entry before it."""
+    for before, entry in pairwise(entry for entry in entries if not entry.is_figure):
+        if before.role is Role.ITEM and entry.role is Role.HEADING and entry not in bookmarked:
+            one, other = before.paragraph, entry.paragraph
+            if one and other and one.marker and (one.marker, one.style) == (other.marker, other.style):
+                entry.role = Role.ITEM
 
 
 def _keep_alerts_in_procedures(entries: list[Entry], bookmarked: dict[Entry, list[Bookmark]]) -> None:
