@@ -1,7 +1,6 @@
 """Fixtures that several folders share. Each imports what it needs, so that other tests do not pay for it."""
 
 import os
-import re
 import shutil
 import signal
 from pathlib import Path
@@ -93,8 +92,10 @@ def new_page(browser):
 
     def note(message):
         # The browser also logs a refused decision, and requests that outlive a test's server.
-        is_expected = re.search("status of 409|ERR_CONNECTION|ERR_EMPTY_RESPONSE", message.text)
-        if not is_expected and "favicon" not in message.location["url"]:
+        # Such a request fails with any of many network errors, by the moment at which the server stops.
+        address = message.location["url"]
+        is_cut_off = "net::ERR_" in message.text and address.startswith("http://127.0.0.1:")
+        if not (is_cut_off or "status of 409" in message.text or "favicon" in address):
             problems.append(message.text)
 
     def open_page(url):
