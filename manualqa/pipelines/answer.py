@@ -25,7 +25,7 @@ from manualqa.schemas.questions import Columns, Question
 from manualqa.schemas.summaries import AnswerPlan, AnswerSummary
 from manualqa.workers.answering import AnswerQuestions, DrawFindings, Findings, Journaled, RetrieveQuestions
 from manualqa.workers.engine.executor import Compute, Executor
-from manualqa.workers.engine.tasks import Job, Remote, gather_remote, result_of
+from manualqa.workers.engine.tasks import AtHand, Job, Remote, gather_remote, result_of
 
 # A batch waits for its slowest reply, so it must be much larger than the number of requests at once.
 QUESTIONS_PER_REQUEST_SLOT = 32
@@ -86,7 +86,8 @@ def answering(
             owners = list(map(retrieval_key, requests))
             task = partial(AnswerQuestions, profile, settings, requests, retrieved)
             found = yield from calls.complete(task, owners.__getitem__)
-            return found.renamed(lambda key: batch.journal_key(key, calls.errors.get(retrieval_key(key))))
+            found = found.renamed(lambda key: batch.journal_key(key, calls.errors.get(retrieval_key(key))))
+            return AtHand(found)
 
         def job(requests: dict[str, Request]) -> Job[Journaled]:
             findings = yield from find(requests)

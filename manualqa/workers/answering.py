@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from manualqa.answering.findings import retrieve
 from manualqa.answering.llm.stages import read_and_write
+from manualqa.answering.profile import Profile
 from manualqa.answering.retrieved import Retrieved
 from manualqa.answering.settings import AnswerSettings
 from manualqa.layout.limits import MAX_PAGE_SECONDS
@@ -36,10 +37,6 @@ class Findings(NamedTuple):
     retrieved: Mapping[str, Retrieved]
     runtime: RuntimeOptions | None
 
-    def get(self) -> "Findings":
-        """So that a task can take these directly, as well as a remote result."""
-        return self
-
     def renamed(self, new_key: Callable[[str], str]) -> "Findings":
         by_key = {new_key(key): finding for key, finding in self.by_key.items()}
         return Findings(by_key, {new_key(key): one for key, one in self.retrieved.items()}, self.runtime)
@@ -54,9 +51,7 @@ class RetrieveQuestions(ModelTask[dict[str, Retrieved]]):
     retrieved: Mapping[str, Retrieved]
 
     def run(self) -> dict[str, Retrieved]:
-        new = {key: request for key, request in self.requests.items() if key not in self.retrieved}
-        found = retrieve(self.profile.load(), list(new.values()))
-        return {**self.retrieved, **dict(zip(new, found, strict=True))}
+        return _retrieve_missing(self.profile.load(), self.requests, self.retrieved)
 
 
 @dataclass(frozen=True)
@@ -84,7 +79,7 @@ class AnswerQuestions(ModelTask[Findings]):
 
     def run(self) -> Findings:
         profile = self.profile.load()
-        retrieved = RetrieveQuestions(self.profile, self.requests, self.retrieved).run()
+        retrieved = _retrieve_missing(profile, self.requests, self.retrieved)
         findings = read_and_write(
             profile,
             list(self.requests.values()),
@@ -148,3 +143,10 @@ class SearchQuestions(ModelTask[Journaled]):
             for key, rankings in zip(self.requests, retriever.rank(list(self.requests.values())), strict=True)
         }
         return Journaled(write_part(folder_at(self.out_url), results), profile.runtime)
+
+
+def _retrieve_missing(
+    profile: Profile, requests: Mapping[str, Request], known: Mapping[str, Retrieved]
+) -> dict[str, Retrieved]:
+    new = {key: request for key, request in requests.items() if key not in known}
+    return {**known, **dict(zip(new, retrieve(profile, list(new.values())), strict=True))}

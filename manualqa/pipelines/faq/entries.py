@@ -101,7 +101,7 @@ class FaqEntries:
             findings = {
                 self.answer_key(item): item.entry["finding"] for item in self.items(places[keys[0]][0])
             }
-            batch = Findings({key: findings[key] for key in keys}, {}, None)
+            batch = AtHand(Findings({key: findings[key] for key in keys}, {}, None))
             return result_of(DrawFindings(self._run.snapshot_address, self._run.output.url, batch))
 
         self._run.compute("answers", places, in_batches, job)
