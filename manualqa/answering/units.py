@@ -4,13 +4,16 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from manualqa.layout.sentences import ends_with_colon
+from manualqa.layout.sentences import ends_sentence, ends_with_colon
 from manualqa.schemas.regions import Region, Role
 from manualqa.text.languages import ENGLISH
+from manualqa.text.scripts import count_words
 
 UNQUOTED = (Role.HEADING, Role.HEADER_ROW, Role.FIGURE, Role.CONTENTS)
 # A warning above a procedure belongs to it, unless more regions than this stand between them.
 MAX_REGIONS_AFTER_WARNING = 2
+# A longer block of warnings is a list of separate rules.
+MAX_SINGLE_WARNING_WORDS = 150
 
 _PROHIBITION = re.compile(
     rf"(?:^\W*(?:\[icon\] )*|[.!] ){ENGLISH.cue('reading.prohibition')}\b", re.IGNORECASE
@@ -33,6 +36,7 @@ def companions(section: Mapping[int, Region]) -> dict[int, frozenset[int]]:
             needed.update(dict.fromkeys([unit[0], *steps], whole))
         elif all(region.role in (Role.PARAGRAPH, Role.WARNING) for region in regions):
             needed.update(dict.fromkeys(unit, frozenset(unit)))
+            needed.update(_separate_rules([n for n in unit if section[n].role == Role.WARNING], section))
         elif regions[0].role != Role.ROW and ends_with_colon(regions[0].text):
             needed.update({number: frozenset([unit[0], number]) for number in unit})
             needed[unit[0]] = frozenset(unit)
@@ -60,6 +64,25 @@ def is_procedure(unit: Sequence[Region]) -> bool:
 def is_lead_in(region: Region) -> bool:
     """It announces or asks what the next region says."""
     return region.role != Role.ROW and region.text.endswith((":", "?", "："))
+
+
+def _separate_rules(warnings: Sequence[int], section: Mapping[int, Region]) -> dict[int, frozenset[int]]:
+    """Each rule of a long block needs only the block's label, and the lead-in above it if there is one."""
+    if sum(count_words(section[number].text) for number in warnings) <= MAX_SINGLE_WARNING_WORDS:
+        return {}
+    needed: dict[int, frozenset[int]] = {}
+    label, rule = [], []
+    for number in warnings:
+        text = section[number].text
+        if ends_with_colon(text) or (number == warnings[0] and not ends_sentence(text)):
+            label += [*rule, number]
+            rule = []
+        else:
+            rule.append(number)
+            needed.update(dict.fromkeys(rule, frozenset(label + rule)))
+            # A column break may cut a rule in two.
+            rule = [] if ends_sentence(text) else rule
+    return needed
 
 
 def _warns(region: Region) -> bool:

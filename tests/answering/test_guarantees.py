@@ -3,6 +3,7 @@
 import pytest
 
 from manualqa.answering.guarantees import completed
+from manualqa.answering.units import companions
 from manualqa.models.presets import PRESETS
 from manualqa.retrieval.query import Request
 from manualqa.schemas.regions import Role
@@ -56,6 +57,17 @@ def test_a_procedure_is_quoted_whole_however_it_is_asked_for(library, preset, qu
     lines = library.add(with_belt()).ask(question, min_confidence=0)["text"].splitlines()
     wanted = [EDGES, *BELT_STEPS[:4], CAPACITOR, *BELT_STEPS[4:], NO_GREASE]
     assert [line for line in lines if line in wanted] == wanted
+
+
+@pytest.mark.parametrize(("count", "is_whole"), [(3, True), (20, False)])
+def test_a_long_block_of_warnings_is_quoted_rule_by_rule_under_its_label(count, is_whole):
+    rules = [f"• Do not leave the headphones in place number {number}." for number in range(count)]
+    draft = Draft().section("Care").add(Role.WARNING, "Caution", "• Never charge them while", "wet.", *rules)
+    section = {n: region for n, region in enumerate(draft.regions) if region.headings == ("Care",)}
+    _heading, label, start, end, *others = section
+    needed = companions(section)
+    assert needed[start] == needed[end] == {label, start, end, *(others if is_whole else ())}
+    assert needed[others[-1]] == ({label, start, end, *others} if is_whole else {label, others[-1]})
 
 
 def test_any_step_is_completed_to_its_procedure_but_a_numbered_safety_rule_stands_alone(library):
