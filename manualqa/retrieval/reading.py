@@ -14,9 +14,9 @@ from manualqa.text.messages import shortened
 # About as long as the longest tickets that the reader has learnt from.
 MAX_QUESTION_CHARACTERS = 600
 WINDOWS_PER_ROUND = 2
-MAX_WINDOWS = 8
-# A window is not read if it would not take the lead with this logit, nor with one more than the best so far.
-CONVINCING_LOGIT = 3.0
+MAX_WINDOWS = 6
+# A window is not read if it would not take the lead with this logit, nor with a little more than the best.
+CONVINCING_LOGIT, LOGIT_LEAD = 2.0, 0.5
 
 
 def read_windows(
@@ -72,7 +72,7 @@ def _next_round(
     if not read:
         return following
     scores = [hit.score + weights.relevance * own.logit for (hit, _), own in zip(windows, read, strict=False)]
-    possible_logit = max(CONVINCING_LOGIT, max(own.logit for own in read) + 1)
+    possible_logit = max(CONVINCING_LOGIT, max(own.logit for own in read) + LOGIT_LEAD)
     return [one for one in following if one[0].score + weights.relevance * possible_logit > max(scores)]
 
 
