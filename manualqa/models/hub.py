@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import huggingface_hub
-from huggingface_hub.utils.tqdm import disable_progress_bars
+from huggingface_hub import constants
 
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.models import Backbone, UraConfig
@@ -15,6 +15,8 @@ from manualqa.schemas.models import Backbone, UraConfig
 
 @contextmanager
 def hub_access(repository: str) -> Iterator[None]:
+    from huggingface_hub.utils.tqdm import disable_progress_bars
+
     disable_progress_bars()
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
@@ -35,6 +37,10 @@ def backbone_folder(backbone: Backbone) -> Path:
 def backbone_file(backbone: Backbone, name: str) -> Path:
     if Path(backbone.repository).is_absolute():
         return Path(backbone.repository, name)
+    # The Hub's documented layout of its cache. Importing its client would cost each process 0.15 seconds.
+    folder = "--".join(["models", *backbone.repository.split("/")])
+    if (cached := Path(constants.HF_HUB_CACHE, folder, "snapshots", backbone.revision, name)).is_file():
+        return cached
     with hub_access(backbone.repository):
         return Path(huggingface_hub.hf_hub_download(backbone.repository, name, revision=backbone.revision))
 

@@ -1,7 +1,7 @@
 """Token vectors as signs, one bit a dimension. It needs no training, so a store can be updated in place."""
 
 from functools import cache
-from typing import TypedDict
+from typing import Any, TypedDict
 
 import numpy as np
 import pyarrow as pa
@@ -63,6 +63,11 @@ def compress(digest: Digest, parts: int, tokenizer: UraTokenizer) -> Compressed:
         "pooled": np.rint(digest.total * (_INT8_PEAK / np.abs(digest.total).max())).astype(np.int8).tobytes(),
         "signs": digest.signs[kept].tobytes(),
     }
+
+
+def as_numpy(numbers: pa.Array) -> NDArray[Any]:
+    """Arrow's own `to_numpy` imports pandas where that is installed, which takes 0.1 seconds."""
+    return np.from_dlpack(numbers)
 
 
 def binary_table(column: pa.ChunkedArray, width: int) -> NDArray[np.uint8]:

@@ -8,7 +8,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from manualqa.models.matching import Matcher
-from manualqa.retrieval.codec import binary_table
+from manualqa.retrieval.codec import as_numpy, binary_table
 
 # Questions are matched together only while their candidates have no more vectors than this.
 MAX_SHARED_VECTORS = 200_000
@@ -25,8 +25,8 @@ class TokenVectors:
     def __init__(self, table: pa.Table, width: int, matcher: Matcher) -> None:
         part_vectors = table["part_vectors"].combine_chunks()
         self._signs, self._matcher = binary_table(table["signs"], width // 8), matcher
-        self._counts = part_vectors.flatten().to_numpy().astype(np.intp)
-        self._parts = np.concatenate([[0], np.cumsum(part_vectors.value_lengths().to_numpy(), dtype=np.intp)])
+        self._counts = as_numpy(part_vectors.flatten()).astype(np.intp)
+        self._parts = np.concatenate([[0], np.cumsum(as_numpy(part_vectors.value_lengths()), dtype=np.intp)])
         self._rows = np.concatenate([[0], np.cumsum(self._counts)])[self._parts]
 
     def match(

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from manualqa.models.matching import Matcher
-from manualqa.retrieval.codec import pooled_rows, unit_rows
+from manualqa.retrieval.codec import as_numpy, pooled_rows, unit_rows
 from manualqa.retrieval.corpus import Corpus
 from manualqa.retrieval.hits import Fusion, Hit, Signals
 from manualqa.retrieval.late_interaction import Matches, TokenVectors
@@ -20,6 +20,7 @@ from manualqa.schemas.passages import Passage
 from manualqa.schemas.regions import Region
 from manualqa.text.codes import ManualCodes
 from manualqa.text.detection import manual_languages, sure_language
+from manualqa.text.words import rough_stem
 
 PAGES_REPORTED = 5
 MANUALS_IN_MEMORY = 16
@@ -44,8 +45,9 @@ class ManualIndex:
             Passage(page, heading, tuple(regions), tuple(texts))
             for page, heading, regions, texts in zip(*columns, strict=True)
         ]
-        self.lexical = LexicalIndex(table["terms"].combine_chunks())
-        self._pages = table["page"].to_numpy()
+        has_english = not self.languages or "en" in self.languages
+        self.lexical = LexicalIndex(table["terms"].combine_chunks(), str if has_english else rough_stem)
+        self._pages = as_numpy(table["page"].combine_chunks())
         self._cover = corpus.cover(name)
         self._windows: dict[int, list[Passage]] = {}
         openers = [self.regions[passage.regions[0]] for passage in self.passages]

@@ -18,6 +18,7 @@ _NUMBER_SEAM = re.compile(
 _SENTENCE_GAP = re.compile(r"(?<=[^\d\s][.!?])\s+(?=[^a-z\s])|(?<=\w\d[.!?])\s+(?=[A-Z])|(?<=[。！？])|\n+")
 _ABBREVIATION = re.compile(rf"\b{ENGLISH.cue('terms.abbreviation')}\.$", re.IGNORECASE)
 
+ROUGH_STEM_LETTERS = 5
 FUNCTION_WORDS = frozenset(ENGLISH.words("terms.function_words"))
 _STEMMER = Stemmer.Stemmer(*ENGLISH.entries("terms.stemmer"))
 
@@ -31,6 +32,11 @@ def words(text: str) -> list[str]:
 def terms(text: str) -> list[str]:
     """Stems of the words that carry meaning."""
     return list(_STEMMER.stemWords([word for word in words(text) if word not in FUNCTION_WORDS]))
+
+
+def rough_stem(term: str) -> str:
+    """For languages other than English. A word's first letters did as well as each one's Snowball stemmer."""
+    return term[:ROUGH_STEM_LETTERS] if term.isalpha() else term
 
 
 def sentences(text: str) -> list[str]:

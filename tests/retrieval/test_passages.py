@@ -9,7 +9,7 @@ from manualqa.retrieval.compound import split_question
 from manualqa.retrieval.lexical import LexicalIndex
 from manualqa.retrieval.passages import MAX_PASSAGE_CHARACTERS, cut_passages
 from manualqa.schemas.regions import Role
-from manualqa.text.words import sentences, terms
+from manualqa.text.words import rough_stem, sentences, terms
 from tests.answering.library import Draft
 
 texts = st.builds(
@@ -47,6 +47,13 @@ def test_bm25_against_values_worked_out_from_its_formula():
     common, rare = np.log(1 + 1.5 / 2.5), np.log(1 + 2.5 / 1.5)
     expected = np.array([common * 2 / 3.2, common / 2.2, rare / 2.2]) / (common + rare)
     np.testing.assert_allclose(index.scores(["fuse", "lamp"]), expected, rtol=1e-6)
+
+
+def test_inflected_forms_meet_in_a_manual_that_is_not_in_english():
+    passages = pa.array([terms("Промойте фильтры"), terms("Код 123456"), terms("Код 123457")])
+    index = LexicalIndex(passages, rough_stem)
+    assert index.scores(terms("фильтром")).astype(bool).tolist() == [True, False, False]
+    assert index.scores(terms("123457")).astype(bool).tolist() == [False, False, True]
 
 
 def test_terms_meet_across_spellings():

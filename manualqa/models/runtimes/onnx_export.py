@@ -50,6 +50,8 @@ def export(config: UraConfig, tasks: list[str], folder: Path) -> None:
             folder / f"{task}.onnx",
             op_types_to_quantize=["MatMul"],
             per_channel=True,
+            # A separate file of weights is mapped, not read, so it loads faster and actors share its memory.
+            use_external_data_format=True,
             reduce_range=int8_products_saturate(),
         )
 

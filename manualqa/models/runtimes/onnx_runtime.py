@@ -28,7 +28,7 @@ from manualqa.schemas.models import UraConfig
 log = logging.getLogger("manualqa")
 
 # Raise it when the exported graphs change.
-EXPORT_VERSION = 2
+EXPORT_VERSION = 3
 
 
 def exported_graphs(config: UraConfig) -> Path:
