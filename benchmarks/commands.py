@@ -6,13 +6,19 @@ import sys
 import time
 from pathlib import Path
 
-from timing import Run, command, fresh, function, read_lines, write_lines
+from timing import Run, command, fresh, function, read_lines, timed, write_lines
 from workloads import workload
 
 from manualqa.infra.storage import open_folder
 
 REPEATS = 5
 TRAINING_STEPS = 10
+IN_PROCESS = """
+import json, sys, tempfile, manualqa
+with tempfile.TemporaryDirectory() as crops, open(sys.argv[2]) as lines:
+    answers = manualqa.open(sys.argv[1], out=crops).answer(list(map(json.loads, lines)))
+print(json.dumps({"answers": len(answers)}))
+"""
 
 
 def corpus_store(data: Path, work: Path) -> Path:
@@ -36,6 +42,14 @@ def every_command(data: Path, work: Path, s3: str | None) -> None:
     for name in ("search", "evaluate"):
         show(name, command(name, small.questions, "--store", here / "run.store", "--out", here / name))
     show("faq", command("faq", "--store", here / "run.store", "--out", here / "faq"))
+    show(
+        "export",
+        command("export", here / "faq", "--unreviewed", "--format", "html", "--out", here / "small-site"),
+    )
+    show(
+        "manualqa.open(), then answer()",
+        timed(sys.executable, "-c", IN_PROCESS, here / "run.store", small.questions),
+    )
     training = "--store", here / "run.store", "--out", here / "model", "--max-steps", TRAINING_STEPS
     show(f"train, {TRAINING_STEPS} steps", command("train", here / "faq", *training))
     if s3:
@@ -60,6 +74,11 @@ def every_command(data: Path, work: Path, s3: str | None) -> None:
         "evaluate", command("evaluate", corpus.questions, "--store", store, "--out", here / "corpus/evaluate")
     )
     show("faq", command("faq", "--store", store, "--out", here / "corpus/faq"))
+    show(
+        "export",
+        command("export", here / "corpus/faq", "--unreviewed", "--format", "html", "--out", here / "site"),
+    )
+    show("manualqa.open(), then answer()", timed(sys.executable, "-c", IN_PROCESS, store, corpus.questions))
     for name in ("inspect", "gc"):
         show(name, command(name, "--store", store))
     if s3:

@@ -1,6 +1,6 @@
 """Late interaction beside FastPlaid, on the same token vectors.
 
-    python benchmarks/late_interaction.py STORE DATA WORK [--pages 1000 100000] [--peer-pages 1000]
+    python benchmarks/late_interaction.py STORE DATA WORK [--pages 1000 10000] [--peer-pages 1000 10000]
 
 All pages are in one index. The first 1,000 are real, and the rest are spliced from halves of those.
 A page scores as its best passage, by the weighted sum of each question token's best cosine. The exact top
@@ -139,8 +139,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     for name in ("store", "data", "work"):
         parser.add_argument(name, type=Path)
-    parser.add_argument("--pages", type=int, nargs="+", default=[1000, 100_000])
-    parser.add_argument("--peer-pages", type=int, nargs="*", default=[1000])
+    parser.add_argument("--pages", type=int, nargs="+", default=[1000, 10_000])
+    parser.add_argument("--peer-pages", type=int, nargs="*", default=[1000, 10_000])
     arguments = parser.parse_args()
     store = Store.existing(arguments.store)
     model = UraModel(store.snapshot().model, RuntimeOptions())

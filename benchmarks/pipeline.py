@@ -43,8 +43,7 @@ def compare(data: Path, work: Path, sizes: Sequence[str], peers: Sequence[str]) 
                 called = function(name, *_arguments(name, load, here / "function"))
                 print(f"  {'as a function':15} {count / called.seconds:6.1f} {unit}/s  {called}")
             for peer in peers:
-                # The large input is ten copies of the corpus, so that is a fair sample of it.
-                if peer in programs and (size != "large" or "corpus" not in sizes):
+                if peer in programs:
                     samples[peer, name] = (
                         timed(*programs[peer], name, *_arguments(name, load, here / peer)),
                         count,

@@ -1,4 +1,4 @@
-"""The inputs of the speed benchmark. No two manuals have the same bytes, nor two questions the same words."""
+"""The inputs of the speed benchmark. No manual or question occurs twice."""
 
 import shutil
 from pathlib import Path
@@ -8,8 +8,9 @@ import pymupdf
 from timing import fresh, read_lines, write_lines
 
 SMALL_QUESTIONS = 10
-# One for each copy of the corpus.
-OPENERS = "", "Hello. ", "Hi. ", "Sorry. ", "OK. ", "Hey. ", "Thanks. ", "Right. ", "Well. ", "So. "
+# `large` adds these to `corpus`.
+MORE_MANUALS = "training/manuals", "sets/owners/manuals", "sets/siblings/manuals"
+MORE_QUESTIONS = "training/questions.jsonl", "sets/owners/gold.jsonl", "sets/siblings/gold.jsonl"
 SIZES = "small", "corpus", "large"
 
 
@@ -21,8 +22,10 @@ class Workload(NamedTuple):
 
 
 def workload(size: str, data: Path, work: Path) -> Workload:
-    """`small` is one manual and ten questions, and `large` ten times `corpus`."""
-    rows = [row for path in sorted(data.glob("questions/*.jsonl")) for row in read_lines(path)]
+    """`small` is one manual and ten questions, and `large` all the English manuals and their questions."""
+    paths = sorted(data.glob("questions/*.jsonl"))
+    paths += [data / name for name in MORE_QUESTIONS if size == "large"]
+    rows = [row for path in paths for row in read_lines(path)]
     # A repeated question would cost us nothing, and the peers as much as any other.
     rows = list({(row["manual"], row["question"]): row for row in rows}.values())
     manuals = data / "manuals" if size == "corpus" else fresh(work / "manuals")
@@ -31,21 +34,11 @@ def workload(size: str, data: Path, work: Path) -> Workload:
         manuals.mkdir()
         shutil.copy(data / "manuals" / f"{rows[0]['manual']}.pdf", manuals)
     if size == "large":
-        write_copies(data / "manuals", manuals, len(OPENERS))
-        rows = [
-            {"id": f"{i}/{row['id']}", "manual": f"{i}/{row['manual']}", "question": opener + row["question"]}
-            for i, opener in enumerate(OPENERS)
-            for row in rows
-        ]
+        manuals.mkdir()
+        for path in (pdf for folder in ("manuals", *MORE_MANUALS) for pdf in (data / folder).glob("*.pdf")):
+            shutil.copy(path, manuals)
+        rows = [{**row, "id": str(number)} for number, row in enumerate(rows)]
     return Workload(manuals, write_lines(work / "questions.jsonl", rows), pages_in(manuals), len(rows))
-
-
-def write_copies(manuals: Path, target: Path, copies: int) -> None:
-    """With other bytes, as work is shared only between files that are the same."""
-    for copy in range(copies):
-        for path in shutil.copytree(manuals, target / str(copy)).rglob("*.pdf"):
-            path.chmod(0o644)
-            path.write_bytes(path.read_bytes() + b"\n%%copy %d\n" % copy)
 
 
 def write_sample(manuals: Path, target: Path, every: int) -> int:
