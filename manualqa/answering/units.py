@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import pairwise
 
 from manualqa.layout.sentences import ends_sentence, ends_with_colon
 from manualqa.schemas.regions import Region, Role
-from manualqa.text.languages import ENGLISH
+from manualqa.text.cues import cue_languages
+from manualqa.text.languages import Language
 from manualqa.text.scripts import count_words
 
 UNQUOTED = (Role.HEADING, Role.HEADER_ROW, Role.FIGURE, Role.CONTENTS)
@@ -14,12 +16,6 @@ UNQUOTED = (Role.HEADING, Role.HEADER_ROW, Role.FIGURE, Role.CONTENTS)
 MAX_REGIONS_AFTER_WARNING = 2
 # A longer block of warnings is a list of separate rules.
 MAX_SINGLE_WARNING_WORDS = 150
-
-_PROHIBITION = re.compile(
-    rf"(?:^\W*(?:\[icon\] )*|[.!] ){ENGLISH.cue('reading.prohibition')}\b", re.IGNORECASE
-)
-_ANNOUNCES_STEPS = re.compile(ENGLISH.cue("reading.announces_steps") + "[^.]*:$", re.IGNORECASE)
-_HEADS_A_LIST = re.compile(rf"[\d\W]*{ENGLISH.cue('reading.list_heading')}\W*", re.IGNORECASE)
 
 
 def companions(section: Mapping[int, Region]) -> dict[int, frozenset[int]]:
@@ -57,8 +53,13 @@ def units_of(section: Mapping[int, Region]) -> list[list[int]]:
 def is_procedure(unit: Sequence[Region]) -> bool:
     """Numbered steps, or bullets that are announced as steps. Safety rules and parts are numbered too."""
     if any(region.role == Role.STEP for region in unit):
-        return not any(map(_HEADS_A_LIST.fullmatch, unit[0].headings[-1:]))
-    return any(region.role == Role.ITEM for region in unit) and bool(_ANNOUNCES_STEPS.search(unit[0].text))
+        heading = "".join(unit[0].headings[-1:])
+        languages = (*cue_languages(heading), *cue_languages(unit[0].text))
+        return not any(_list_heading(language).fullmatch(heading) for language in languages)
+    if not any(region.role == Role.ITEM for region in unit):
+        return False
+    lead_in = unit[0].text
+    return any(_announcement(language).search(lead_in) for language in cue_languages(lead_in))
 
 
 def is_lead_in(region: Region) -> bool:
@@ -71,7 +72,8 @@ def _separate_rules(warnings: Sequence[int], section: Mapping[int, Region]) -> d
     if sum(count_words(section[number].text) for number in warnings) <= MAX_SINGLE_WARNING_WORDS:
         return {}
     needed: dict[int, frozenset[int]] = {}
-    label, rule = [], []
+    label: list[int] = []
+    rule: list[int] = []
     for number in warnings:
         text = section[number].text
         if ends_with_colon(text) or (number == warnings[0] and not ends_sentence(text)):
@@ -86,7 +88,25 @@ def _separate_rules(warnings: Sequence[int], section: Mapping[int, Region]) -> d
 
 
 def _warns(region: Region) -> bool:
-    return region.role == Role.WARNING or (region.role != Role.ROW and bool(_PROHIBITION.search(region.text)))
+    if region.role in (Role.WARNING, Role.ROW):
+        return region.role == Role.WARNING
+    return any(_prohibition(language).search(region.text) for language in cue_languages(region.text))
+
+
+@cache
+def _prohibition(language: Language) -> re.Pattern[str]:
+    cue = language.cue("reading.prohibition")
+    return re.compile(rf"(?:^\W*(?:\[icon\] )*|[.!] |[。！]){cue}{language.edge}", re.IGNORECASE)
+
+
+@cache
+def _announcement(language: Language) -> re.Pattern[str]:
+    return re.compile(language.cue("reading.announces_steps") + "[^.。]*[:：]$", re.IGNORECASE)
+
+
+@cache
+def _list_heading(language: Language) -> re.Pattern[str]:
+    return re.compile(rf"[\d\W]*{language.cue('reading.list_heading')}\W*", re.IGNORECASE)
 
 
 def _warnings_before(units: Sequence[Sequence[int]], section: Mapping[int, Region]) -> list[int]:

@@ -1,22 +1,18 @@
 """Splitting a message that asks several things, so that each is looked up."""
 
 import re
+from functools import cache
+from itertools import pairwise
 
 from manualqa.retrieval.hazards import reported_danger
-from manualqa.text.languages import ENGLISH
-from manualqa.text.words import FUNCTION_WORDS, sentences, terms
+from manualqa.text.cues import common_words, count_terms, cue_languages, whole_cue
+from manualqa.text.languages import ENGLISH, Language
+from manualqa.text.words import FUNCTION_WORDS, sentences
 
 MAX_PARTS = 3
 # A question with fewer terms, such as "Is that normal?", only continues the one before it.
 MIN_TERMS = 2
-
-_OPENER = ENGLISH.cue("reading.question_opener") + r"\b"
-_FILLER = ENGLISH.cue("reading.question_filler")
-_JOINER = ENGLISH.cue("reading.question_joiner")
-# A question mark, or "and" before a question's first word. The groups hold words that announce a question.
-_JOINT = re.compile(rf"(?<=\?)\s+({_FILLER}\b[,:]?\s+)?|[,;]?\s+({_JOINER}),?\s+(?={_OPENER})", re.IGNORECASE)
-_ASKS = re.compile(rf"\b{_OPENER}", re.IGNORECASE)
-_REFERS_BACK = re.compile(rf"\b{ENGLISH.cue('reading.refers_back')}\b", re.IGNORECASE)
+_QUESTION_MARKS = ("?", "？")
 
 
 def split_question(message: str) -> list[str]:
@@ -24,38 +20,69 @@ def split_question(message: str) -> list[str]:
 
     A report of danger is never split, since an answer to the rest alone might read as an all-clear.
     """
+    language = cue_languages(message)[0]
     parts: list[str] = []
     start = 0
-    for joint in _JOINT.finditer(message):
+    for joint in _joint(language).finditer(message):
         before, after = message[start : joint.start()], message[joint.end() :]
-        if _ends_with_question(before) and _holds_another_question(after, is_announced=any(joint.groups())):
-            parts.append(before if before.endswith("?") else f"{before}?")
+        is_announced = any(joint.groups())
+        if _ends_with_question(before, language) and _holds_another_question(after, language, is_announced):
+            parts.append(before if before.endswith(_QUESTION_MARKS) else f"{before}?")
             start = joint.end()
     parts.append(message[start:])
     if not 1 < len(parts) <= MAX_PARTS or reported_danger(message):
         return [message]
-    return [parts[0], *map(_with_topic, parts, parts[1:])]
+    return [parts[0], *(_with_topic(earlier, part, language) for earlier, part in pairwise(parts))]
 
 
-def _ends_with_question(text: str) -> bool:
+@cache
+def _joint(language: Language) -> re.Pattern[str]:
+    """A question mark, or "and" before a question's first word. The groups hold what announces one."""
+    opener, filler, joiner = (
+        language.cue(f"reading.question_{name}") for name in ("opener", "filler", "joiner")
+    )
+    if not language.edge:
+        return re.compile(rf"(?:(?<=[?？])|(?<=か。))\s*({filler}[，、,]?)?")
+    return re.compile(
+        rf"(?<=\?)\s+({filler}\b[,:]?\s+)?|[,;]?\s+({joiner}),?\s+(?={opener}\b)", re.IGNORECASE
+    )
+
+
+def _ends_with_question(text: str, language: Language) -> bool:
     last = "".join(sentences(text)[-1:])
-    return bool(_ASKS.search(last) and terms(last))
+    return bool(whole_cue(language, "reading.question_opener").search(last) and count_terms(last, language))
 
 
-def _holds_another_question(text: str, is_announced: bool) -> bool:
-    said = sentences(text)
-    asked = next((one for one in said if one.endswith("?") or _ASKS.match(one)), "")
-    if is_announced or re.match(rf"{_FILLER}\b", asked, re.IGNORECASE):
-        return bool(terms(asked))
-    return len(terms(asked)) >= MIN_TERMS and not _REFERS_BACK.search(asked)
+def _holds_another_question(text: str, language: Language, is_announced: bool) -> bool:
+    opener = whole_cue(language, "reading.question_opener")
+    # Without spaces, the word that asks may stand anywhere.
+    asks = opener.match if language.edge else opener.search
+    asked = next((one for one in sentences(text) if one.endswith(_QUESTION_MARKS) or asks(one)), "")
+    count = _count_topic_terms(asked, language)
+    if is_announced or whole_cue(language, "reading.question_filler").match(asked):
+        return count > 0
+    return count >= MIN_TERMS and not _refers_back(asked, language)
 
 
-def _with_topic(earlier: str, part: str) -> str:
+def _count_topic_terms(question: str, language: Language) -> int:
+    """Words that ask, such as "combien", name no topic. In English they are function words already."""
+    if language is not ENGLISH:
+        question = whole_cue(language, "reading.question_opener").sub(" ", question)
+    return count_terms(question, language)
+
+
+def _refers_back(text: str, language: Language) -> bool:
+    return bool(whole_cue(language, "reading.refers_back").search(text))
+
+
+def _with_topic(earlier: str, part: str, language: Language) -> str:
     """A part such as "how often is that needed?" gets the earlier question's words as its subject line."""
-    if len(terms(part)) > MIN_TERMS or (len(terms(part)) == MIN_TERMS and not _REFERS_BACK.search(part)):
+    count = _count_topic_terms(part, language)
+    if count > MIN_TERMS or (count == MIN_TERMS and not _refers_back(part, language)):
         return part
     said = sentences(earlier)
     # A ticket's first line is its subject.
     words = re.findall(r"[\w-]+", f"{said[0]} {said[-1]}")
-    topic = dict.fromkeys(word for word in words if word.lower() not in FUNCTION_WORDS)
+    empty = FUNCTION_WORDS | common_words(language)
+    topic = dict.fromkeys(word for word in words if word.lower() not in empty)
     return f"{' '.join(topic)}\n{part}"

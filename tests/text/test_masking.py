@@ -69,3 +69,66 @@ def test_no_grouping_of_a_phone_number_gets_through():
         groups = [str(draw.randrange(100, 10_000)) for _ in range(draw.randint(3, 4))]
         number = draw.choice(["", "+", "0"]) + draw.choice([" ", "-", ".", " - ", "/", ""]).join(groups)
         assert mask_contacts(f"Call {number}, please") == "Call [number], please"
+
+
+@pytest.mark.parametrize(
+    ("before", "address", "after"),
+    [
+        ("Send it to ", "14 Mill Lane, Leeds LS2 7AB", " please."),
+        ("send it to ", "14 mill lane, leeds ls2 7ab", ""),
+        ("I live at ", "Flat 2, 9 Oak Tree Close, Bath", ". Thanks."),
+        ("Ship to ", "1200 N Elm Street Apt 4, Dayton, OH 45402", " and bill me."),
+        ("We moved to ", "7 Harbour Road", " and the oven shows E14."),
+        ("My postcode is ", "LS2 7AB", "."),
+        ("Bitte an ", "Lindenstraße 12, 04109 Leipzig", " schicken."),
+        ("J'habite au ", "8 rue des Lilas, 69003 Lyon", "."),
+        ("Vivo en ", "Calle Mayor 5, 28013 Madrid", "."),
+        ("Abito in ", "via Verdi 10, 20121 Milano", "."),
+        ("Stuur het naar ", "Kerkstraat 3, 1017 GA Amsterdam", "."),
+        ("Moro na ", "Rua das Flores, 25", "."),
+        ("Адрес: ", "ул. Садовая, д. 5, кв. 12", "."),
+        ("请寄到", "杭州市西湖区文三路18号", "。"),
+        ("住所は", "東京都北区桜町1-2-3", "です。"),
+    ],
+)
+def test_a_postal_address_is_masked(before, address, after):
+    assert mask_contacts(before + address + after) == f"{before}[address]{after}"
+
+
+@pytest.mark.parametrize(
+    ("before", "name", "after"),
+    [
+        ("My name is ", "Jane Doe", " and my DW45 leaks."),
+        ("My name's ", "Pat O'Neill", ". It leaks."),
+        ("my name is ", "jane doe", " and it leaks"),
+        ("This is ", "Jane", " from Acme Catering."),
+        ("I am Dr ", "Doe", ", and it leaks."),
+        ("Mein Name ist ", "Erika Muster", " und es tropft."),
+        ("Je m'appelle ", "Jean Dupont", "."),
+        ("Меня зовут ", "Иван Петров", "."),
+        ("我叫", "张三", "，机器漏水。"),
+        ("", "山田", "と申します。"),
+    ],
+)
+def test_the_name_in_an_introduction_is_masked(before, name, after):
+    assert mask_contacts(before + name + after) == f"{before}[name]{after}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "My name is shown on the display.",
+        "This is Error E14 from the pump.",
+        "This is Bluetooth from my phone.",
+        "Is it a 4 Wheel Drive?",
+        "Can I ride at 20 on the road?",
+        "Does the S7 4GB take 2 AA cells?",
+        "Via Bluetooth 5.0 it drops out.",
+    ],
+)
+def test_words_that_only_look_personal_stay(text):
+    assert mask_contacts(text) == text
+
+
+def test_an_address_that_the_manual_prints_stays():
+    assert mask_contacts("Is 3 Dock Road right?", "Service: 3 Dock Road.") == "Is 3 Dock Road right?"

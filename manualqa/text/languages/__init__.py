@@ -12,7 +12,7 @@ from manualqa.schemas.fingerprints import fingerprint
 _NEVER = "(?!)"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Language:
     # ISO 639-1.
     code: str
@@ -33,6 +33,11 @@ class Language:
         """A regular expression that matches any of the entries."""
         return _any_of(self.entries(key))
 
+    @property
+    def edge(self) -> str:
+        """A regular expression for the start or end of a word. Empty in a script without spaces."""
+        return "".join(self.entries("reading.word_edge"))
+
     def regex(self, key: str, flags: int = re.IGNORECASE) -> re.Pattern[str]:
         return re.compile(self.cue(key), flags)
 
@@ -40,6 +45,10 @@ class Language:
 def language(code: str) -> Language:
     """A language without a file is neutral: it has no stemmer, no function words and no cues."""
     return _languages().get(code) or Language(code, {})
+
+
+def all_languages() -> list[Language]:
+    return list(_languages().values())
 
 
 def cue_in_any_language(key: str) -> str:
