@@ -125,7 +125,10 @@ PROHIBITIONS = (
     "|No sumerja la base.|Non immergere la base.|Dompel het apparaat niet onder.|Não mergulhe a base."
     "|Не погружайте прибор в воду.|请勿将底座浸入水中。|本体を水につけないでください。"
 )
-REMARKS = "Das ist nicht nötig.|No es necesario secarlo.|No tools are needed.|Non-stick pans are fine."
+REMARKS = (
+    "Das ist nicht nötig.|No es necesario secarlo.|No tools are needed.|Non-stick pans are fine."
+    "|Gwarancja nie obejmuje baterii."
+)
 
 
 @pytest.mark.parametrize("text", f"{PROHIBITIONS}|{REMARKS}".split("|"))
