@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from manualqa.schemas.fingerprints import fingerprint
-from manualqa.text.masking import EMAIL_MASK, NUMBER_MASK, mask_contacts
+from manualqa.text.masking import mask_contacts
 from manualqa.text.messages import clean_message
 from manualqa.text.words import terms, words
 
@@ -33,9 +33,8 @@ def why_unpublishable(question: str, answer: str) -> str | None:
         return "it has no words"
     if len(question) > MAX_QUESTION_CHARACTERS or len(question.splitlines()) > 1:
         return f"it is not one line of at most {MAX_QUESTION_CHARACTERS} characters"
-    masked = mask_contacts(question, public=answer)
-    if EMAIL_MASK in masked or NUMBER_MASK in masked:
-        return "it has an e-mail address, or a number that may be a customer's"
+    if mask_contacts(question, public=answer) != question:
+        return "it has a name, an address or a number that may be a customer's"
     return None
 
 

@@ -40,7 +40,8 @@ def test_a_workbook_is_read_once_and_blank_decisions_are_passed_over(out, tmp_pa
         ([("k-1", "approve"), ("k-1", "reject")], "more than one decision"),
         ([("k-1", "approve", {"answer": "#NAME?"})], "spreadsheet error"),
         ([("k-1", "approve", {"evidence": "of last week"})], "evidence has changed"),
-        ([("k-1", "approve", {"question": "Why, kim@example.com?"})], "e-mail address"),
+        ([("k-1", "approve", {"question": "Why, kim@example.com?"})], "may be a customer"),
+        ([("k-1", "approve", {"question": "My name is Kim Berg, how do I descale?"})], "may be a customer"),
         ([("k-1", "approve", {"question": "Why?\nBye"})], "not one line"),
     ],
 )
