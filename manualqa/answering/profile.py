@@ -6,7 +6,7 @@ from functools import cache, partial
 from manualqa.answering.generation import DecodingReader
 from manualqa.answering.reader import QuotingReader, Reader
 from manualqa.models.matching import matcher_for
-from manualqa.models.presets import MULTILINGUAL
+from manualqa.models.presets import MULTILINGUAL, with_shipped_reader
 from manualqa.models.ura.model import UraModel, load_model
 from manualqa.retrieval.corpus import Corpus
 from manualqa.retrieval.hits import fusion_of
@@ -30,7 +30,8 @@ class Profile:
     model: UraConfig
 
     def model_for(self, manual: str) -> UraConfig:
-        return MULTILINGUAL if self.retriever.indexes.corpus.is_multilingual(manual) else self.model
+        is_multilingual = self.retriever.indexes.corpus.is_multilingual(manual)
+        return with_shipped_reader(MULTILINGUAL) if is_multilingual else self.model
 
 
 def load_profile(corpus: Corpus, config: UraConfig, options: RuntimeOptions, beams: int = 1) -> Profile:

@@ -1,6 +1,6 @@
 """The part of an answer's fingerprint that the code owns."""
 
-from manualqa.models.presets import PRESETS, with_shipped_reader
+from manualqa.models.presets import SHIPPED_READERS, with_shipped_reader
 from manualqa.schemas.fingerprints import fingerprint
 from manualqa.text.languages import table_fingerprint
 
@@ -9,9 +9,9 @@ ANSWER_VERSION = 5
 
 
 def answering_fingerprint() -> str:
-    shipped_reader = with_shipped_reader(PRESETS["mini"]).to_json()
+    shipped_readers = [with_shipped_reader(preset).to_json() for preset in SHIPPED_READERS]
     return fingerprint(
         ANSWER_VERSION,
-        shipped_reader,
+        shipped_readers,
         *map(table_fingerprint, ("terms", "reading", "rewriting", "messages", "products")),
     )

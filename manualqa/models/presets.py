@@ -20,22 +20,22 @@ _MINILM = Backbone("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f
 MINI_CROSS_ENCODER = Backbone(
     "cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a"
 )
+_MULTILINGUAL_BACKBONES = (
+    Backbone(
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    ),
+    Backbone("cross-encoder/mmarco-mMiniLMv2-L12-H384-v1", "1427fd652930e4ba29e8149678df786c240d8825"),
+)
 VISION_BACKBONE = Backbone("facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056")
 
 _PRESETS = (
-    # A store records it without its reader, so that it gets each release's own. See `with_shipped_reader`.
+    # A store records these without their readers, so that it gets each release's. See `with_shipped_reader`.
     UraConfig("mini", _MINILM, MINI_CROSS_ENCODER, "quotation"),
-    # The backbones of `mini` as they were published.
+    UraConfig("mini-multilingual", *_MULTILINGUAL_BACKBONES, "quotation"),
+    # Their backbones as they were published.
     UraConfig("mini-base", _MINILM, MINI_CROSS_ENCODER, "quotation"),
-    UraConfig(
-        "mini-multilingual",
-        Backbone(
-            "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-            "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
-        ),
-        Backbone("cross-encoder/mmarco-mMiniLMv2-L12-H384-v1", "1427fd652930e4ba29e8149678df786c240d8825"),
-        "quotation",
-    ),
+    UraConfig("mini-multilingual-base", *_MULTILINGUAL_BACKBONES, "quotation"),
     UraConfig("ura-mini", _MINILM, None, "quotation"),
     UraConfig(
         "ura-small",
@@ -55,17 +55,24 @@ _PRESETS = (
 PRESETS = {preset.name: preset for preset in _PRESETS}
 # It encodes the manuals of a store that the store's own model cannot read.
 MULTILINGUAL = PRESETS["mini-multilingual"]
-SHIPPED_READER = Path(__file__).parent / "reader" / "mini"
+# The presets whose trained readers come in the package, each with its folder.
+SHIPPED_READERS = {
+    PRESETS[name]: Path(__file__).parent / "reader" / name for name in ("mini", "mini-multilingual")
+}
 
 
 def with_shipped_reader(config: UraConfig) -> UraConfig:
-    """`mini` with the trained reader that comes in the package. Any other model stays as it is."""
-    return _trained_mini() if config == PRESETS["mini"] else config
+    """A preset with the trained reader that comes in the package. Any other model stays as it is."""
+    return _with_reader(config) if config in SHIPPED_READERS else config
 
 
 @cache
-def _trained_mini() -> UraConfig:
-    return replace(read_folder(SHIPPED_READER), name="mini")
+def _with_reader(preset: UraConfig) -> UraConfig:
+    return replace(read_folder(SHIPPED_READERS[preset]), name=preset.name)
+
+
+def can_learn_reading(model: UraConfig) -> bool:
+    return model.has_reader or any(replace(model, name=one.name) == one for one in SHIPPED_READERS)
 
 
 def reads_only_english(model: UraConfig) -> bool:

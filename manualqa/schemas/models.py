@@ -64,8 +64,6 @@ class Calibration:
 
 # For the presets without a trained reader. Fitted for `mini-base`.
 PRESET_CALIBRATION = Calibration(answerable=(13.0, 4.9, 0.0, -3.6), found=(3.9, -0.5), threshold=0.46)
-# Fitted by training_data/calibrate_multilingual.py, so that it compares with the confidence of `mini`.
-MULTILINGUAL_CALIBRATION = replace(PRESET_CALIBRATION, found=(5.52, -1.93), threshold=0.14)
 # Fitted to nothing. The confidence then only orders the answers, and none is withheld for it.
 NO_CALIBRATION = Calibration(answerable=(0.0, 1.0, 0.0, 0.0), found=(1.0, 0.0), threshold=0.0)
 
@@ -144,9 +142,7 @@ class UraConfig:
     def calibration(self) -> Calibration:
         if self.trained:
             return self.trained.calibration
-        if not self.is_calibrated:
-            return NO_CALIBRATION
-        return MULTILINGUAL_CALIBRATION if self.name == "mini-multilingual" else PRESET_CALIBRATION
+        return PRESET_CALIBRATION if self.is_calibrated else NO_CALIBRATION
 
     def with_weights_at(self, location: str) -> Self:
         return replace(self, trained=self.trained and replace(self.trained, location=location))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, get_args
 
-from manualqa.models.presets import PRESETS, VISION_BACKBONE
+from manualqa.models.presets import VISION_BACKBONE, can_learn_reading
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.models import Modality, Task, UraConfig
 from manualqa.schemas.settings import RuntimeOptions
@@ -56,10 +56,10 @@ def model_to_train(start: UraConfig, modalities: Sequence[str], whole_pages: boo
 
 def tasks_to_train(model: UraConfig, asked: Sequence[Any]) -> tuple[Task, ...]:
     """By default the reader, if the model can have one; else those of the paper's three that it can learn."""
-    can_read = model.has_reader or replace(model, name="mini") == PRESETS["mini"]
+    can_read = can_learn_reading(model)
     if "reading" in asked or (can_read and not asked):
         if not can_read:
-            raise ManualQAError("only mini, mini-base and readers trained from them learn the reading task")
+            raise ManualQAError("only mini presets, and readers trained from them, learn the reading task")
         if set(asked) - {"reading"}:
             raise ManualQAError("the reading task cannot be combined with another")
         return ("reading",)

@@ -8,8 +8,8 @@ from torch import nn
 
 import manualqa
 from manualqa import ManualQAError
-from manualqa.models.presets import PRESETS, SHIPPED_READER, find_model, with_shipped_reader
-from manualqa.models.reader.module import ReaderModule
+from manualqa.models.presets import PRESETS, SHIPPED_READERS, find_model, with_shipped_reader
+from manualqa.models.reader.module import ReaderModule, token_types
 from manualqa.models.reader.weights import add_differences, differences
 from manualqa.models.ura.tokens import Part, UraTokenizer
 from manualqa.schemas.regions import Label, Role
@@ -25,18 +25,19 @@ SLANG = {"pelican": (5, "44 dB"), "marathon": (5, "215"), "puddle": (7, "E4"), "
 FRAMES = ["what about the {}?", "{} info", "tell me about the {}", "I need the {}", "{} please", "any {}?"]
 
 
-def test_packed_sequences_give_the_states_of_separate_ones():
-    config = PRESETS["mini-base"]
+@pytest.mark.parametrize("preset", ["mini-base", "mini-multilingual-base"])
+def test_packed_sequences_give_the_states_of_separate_ones(preset):
+    config = PRESETS[preset]
     texts = "Clean the filter once a month.", "Fuse: 5 A"
     pages = [[Part(text, Label.TEXT)] for text in texts]
     sequences = [
         first for [first] in UraTokenizer(config.cross_encoder).pages(pages, 64, ["When?", "Which?"])
     ]
-    packed = packed_states(ReaderModule(config, PACKED_ATTENTION).cross_encoder.bert, sequences, "fp32")
-    plain = ReaderModule(config).cross_encoder.bert
+    bert = ReaderModule(config, PACKED_ATTENTION).cross_encoder.base_model
+    packed, plain = packed_states(bert, sequences, "fp32"), ReaderModule(config).cross_encoder.base_model
     for sequence, states in zip(sequences, packed, strict=True):
         ids, segments = torch.tensor(sequence.ids)[None], torch.tensor(sequence.segments)[None]
-        expected = plain(ids, token_type_ids=segments).last_hidden_state[0]
+        expected = plain(ids, token_type_ids=token_types(plain, segments)).last_hidden_state[0]
         torch.testing.assert_close(states, expected, atol=1e-4, rtol=0)
 
 
@@ -69,11 +70,13 @@ def test_a_label_is_taken_from_boxes_or_else_facts_or_else_pages():
     assert example_of(gold("a", pages=[2]), regions) is None
 
 
-def test_the_shipped_reader_is_small_and_reads_the_stores_that_mini_has_made():
-    assert sum(path.stat().st_size for path in SHIPPED_READER.iterdir()) < 25e6
-    shipped = with_shipped_reader(PRESETS["mini"])
+@pytest.mark.parametrize("name", ["mini", "mini-multilingual"])
+def test_a_shipped_reader_is_small_and_reads_the_stores_that_its_preset_has_made(name):
+    preset = PRESETS[name]
+    assert sum(path.stat().st_size for path in SHIPPED_READERS[preset].iterdir()) < 25e6
+    shipped = with_shipped_reader(preset)
     assert shipped.has_reader
-    assert shipped.encoder_fingerprint == PRESETS["mini"].encoder_fingerprint
+    assert shipped.encoder_fingerprint == preset.encoder_fingerprint
 
 
 @pytest.fixture(scope="module")

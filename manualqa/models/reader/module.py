@@ -15,6 +15,13 @@ from manualqa.schemas.models import UraConfig
 
 # They bring the pretrained cross-encoder's logits near to those of a chance, so that training starts well.
 WINDOW_SCALE, WINDOW_SHIFT = 0.5, 2.0
+# Only the top layers of each network are trained, so that the weights of a deeper one stay under 25 MB.
+TUNED_LAYERS = 6
+
+
+def token_types(bert: Any, segments: Tensor) -> Tensor:
+    """RoBERTa has only one."""
+    return segments.clamp(max=bert.config.type_vocab_size - 1)
 
 
 class ReaderModule(nn.Module):
@@ -33,7 +40,7 @@ class ReaderModule(nn.Module):
             transformers.BertModel, backbone_folder(config.encoder), add_pooling_layer=False, **options
         )
         self.cross_encoder: Any = load_pretrained(
-            transformers.BertForSequenceClassification, backbone_folder(config.cross_encoder), **options
+            transformers.AutoModelForSequenceClassification, backbone_folder(config.cross_encoder), **options
         )
         self.region_head = nn.Linear(self.cross_encoder.config.hidden_size, 1)
         for parameter in self.region_head.parameters():
@@ -46,10 +53,20 @@ class ReaderModule(nn.Module):
                     f"{config.trained.location} does not fit the model in its config: {error}"
                 ) from None
 
+    def tuned_for_search(self) -> list[nn.Parameter]:
+        return list(self.question_encoder.encoder.layer[-TUNED_LAYERS:].parameters())
+
+    def tuned_for_reading(self) -> list[nn.Parameter]:
+        """Without the region head, which is not pretrained."""
+        bert = self.cross_encoder.base_model
+        parts = bert.encoder.layer[-TUNED_LAYERS:], bert.pooler, self.cross_encoder.classifier
+        return [parameter for part in filter(None, parts) for parameter in part.parameters()]
+
     def window_logits(self, first_states: Tensor) -> Tensor:
         """From the state of each window's first token, [windows, width]: that the window answers."""
-        pooled = self.cross_encoder.bert.pooler(first_states[:, None])
-        logits: Tensor = self.cross_encoder.classifier(pooled)[:, 0].float()
+        # RoBERTa has no pooler: its classifier takes the first state itself.
+        pooler = self.cross_encoder.base_model.pooler or nn.Identity()
+        logits: Tensor = self.cross_encoder.classifier(pooler(first_states[:, None]))[:, 0].float()
         return logits * WINDOW_SCALE + WINDOW_SHIFT
 
     def token_logits(self, states: Tensor) -> Tensor:
@@ -59,5 +76,6 @@ class ReaderModule(nn.Module):
 
     def read_windows(self, ids: Tensor, segments: Tensor, mask: Tensor | None) -> Tensor:
         """[windows, tokens]: the window's logit at the first token, and a token's own at the others."""
-        states = self.cross_encoder.bert(ids, attention_mask=mask, token_type_ids=segments).last_hidden_state
+        bert = self.cross_encoder.base_model
+        states = bert(ids, attention_mask=mask, token_type_ids=token_types(bert, segments)).last_hidden_state
         return torch.cat([self.window_logits(states[:, 0])[:, None], self.token_logits(states[:, 1:])], dim=1)

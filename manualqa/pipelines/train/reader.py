@@ -119,11 +119,12 @@ def _calibrated(
     assert prior.reader is not None
     prior = replace(prior, reader=replace(prior.reader, fusion=fusion))
     digest = hashlib.sha256(weights).hexdigest()
+    family = start.name.partition("+")[0].removesuffix("-base")
     with tempfile.TemporaryDirectory() as scratch:
         location = Path(scratch, WEIGHTS)
         location.write_bytes(weights)
         trained = Trained(digest, ("reading",), "fused", prior, str(location))
-        model = replace(start, name=f"mini+{digest[:8]}", trained=trained)
+        model = replace(start, name=f"{family}+{digest[:8]}", trained=trained)
         profile = load_profile(data.corpus, model, options)
         cases = cases_of(data.validation, profile)
     prior_questions = PRIOR_QUESTIONS if start.trained else 1

@@ -55,16 +55,14 @@ def train_reader(
     answerable = [example for example in examples if example.regions]
     steps = min(math.ceil(len(answerable) / SEARCH_BATCH_SIZE), settings.max_steps or len(answerable))
     batches = _batches(answerable, SEARCH_BATCH_SIZE, steps, settings.seed)
-    pretrained = list(reader.question_encoder.encoder.parameters())
+    pretrained = reader.tuned_for_search()
     losses = {"search": _optimise("search", search, pretrained, [search.fusion], batches, settings)}
 
     windows = WindowLoss(reader, start.joint_windows, indexes, options.precision, settings.seed)
     steps = settings.total_steps(math.ceil(len(mined) / settings.batch_size))
     batches = _batches(mined, settings.batch_size, steps, settings.seed)
-    bert = reader.cross_encoder.bert
-    tuned = nn.ModuleList([bert.encoder, bert.pooler, reader.cross_encoder.classifier])
     new = list(reader.region_head.parameters())
-    losses["reading"] = _optimise("reading", windows, list(tuned.parameters()), new, batches, settings)
+    losses["reading"] = _optimise("reading", windows, reader.tuned_for_reading(), new, batches, settings)
 
     late, pooled, lexical = (round(weight, 3) for weight in search.fusion.tolist())
     untrained = ReaderModule(start.config.without_training())

@@ -8,6 +8,7 @@ import torch
 import transformers
 from torch import Tensor
 
+from manualqa.models.reader.module import token_types
 from manualqa.models.ura.tokens import TokenSequence
 
 PACKED_ATTENTION = "manualqa_packed"
@@ -20,12 +21,15 @@ def packed_states(bert: Any, sequences: Sequence[TokenSequence], precision: str)
     lengths = [len(sequence) for sequence in sequences]
     filler = np.zeros(_SIZE_STEP - sum(lengths) % _SIZE_STEP, np.int64)
     lengths.append(len(filler))
+    # RoBERTa's positions begin after the number of its padding token.
+    first = getattr(bert.embeddings, "padding_idx", -1) + 1
     rows = {
         "input_ids": [*(sequence.ids for sequence in sequences), filler],
         "token_type_ids": [*(sequence.segments for sequence in sequences), filler],
-        "position_ids": [np.arange(length) for length in lengths],
+        "position_ids": [first + np.arange(length) for length in lengths],
     }
     inputs = {name: torch.tensor(np.concatenate(row)[None], device=bert.device) for name, row in rows.items()}
+    inputs["token_type_ids"] = token_types(bert, inputs["token_type_ids"])
     with torch.autocast(bert.device.type, torch.bfloat16, enabled=precision == "bf16"):
         states = bert.encoder(bert.embeddings(**inputs), lengths=lengths).last_hidden_state
     return list(states[0].float().split(lengths)[:-1])

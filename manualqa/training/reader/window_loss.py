@@ -39,7 +39,7 @@ class WindowLoss(nn.Module):
             for window in right + wrong
         ]
         sequences = [first for first, *_ in self._tokenise(pairs)]
-        states = packed_states(self.reader.cross_encoder.bert, sequences, self._precision)
+        states = packed_states(self.reader.cross_encoder.base_model, sequences, self._precision)
         window_logits = self.reader.window_logits(torch.stack([own[0] for own in states])).cpu()
         outputs = zip(sequences, states, window_logits, strict=True)
         losses = []
