@@ -212,7 +212,7 @@ DESCALING = "Descale the boiler every 90 days with 125 ml of citric acid."
         pytest.param(lambda c: str((int(c) + 3) % 10) if c.isdigit() else c, id="only_digits"),
     ],
 )
-def test_a_wrong_character_map_goes_to_ocr(document, sheet, claim_of):
+def test_a_wrong_character_map_is_mended(document, sheet, claim_of):
     set_line(sheet, 50, 100, Run(DESCALING, font="tiro"))
     set_line(sheet, 50, 200, SENTENCE)
     remap(document, "tiro", {c: claim_of(c) for c in DESCALING})

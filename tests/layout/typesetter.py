@@ -52,9 +52,8 @@ def remap(document, font, claims):
     face = pymupdf.Font(font)
     name = pymupdf.Base14_fontdict[font]
     (xref,) = {entry[0] for entry in document[0].get_fonts() if entry[2:4] == ("Type0", name)}
-    document.xref_set_key(
-        xref, "ToUnicode", "null" if claims is None else _character_map(document, face, claims)
-    )
+    by_code = {face.has_glyph(ord(shown)): claim for shown, claim in (claims or {}).items()}
+    document.xref_set_key(xref, "ToUnicode", "null" if claims is None else character_map(document, by_code))
     return xref
 
 
@@ -65,12 +64,12 @@ def rename(document, xref, name):
     document.xref_set_key(descendant, "FontDescriptor/FontName", f"/{name}")
 
 
-def _character_map(document, face, claims):
-    pairs = [f"<{face.has_glyph(ord(shown)):04x}> <{ord(claim):04x}>" for shown, claim in claims.items()]
+def character_map(document, claims, digits=4):
+    pairs = [f"<{code:0{digits}x}> <{ord(claim):04x}>" for code, claim in claims.items()]
     return _stream(
         document,
         "/CIDInit /ProcSet findresource begin 12 dict begin begincmap /CMapName /Claims def "
-        "1 begincodespacerange <0000> <ffff> endcodespacerange "
+        f"1 begincodespacerange <{'0' * digits}> <{'f' * digits}> endcodespacerange "
         f"{len(pairs)} beginbfchar {' '.join(pairs)} endbfchar endcmap end end",
     )
 

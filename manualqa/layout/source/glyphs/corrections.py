@@ -7,6 +7,7 @@ from itertools import product
 import pymupdf
 
 from manualqa.layout.markers import BULLETS
+from manualqa.layout.source.glyphs.codes import characters_by_code
 from manualqa.layout.source.glyphs.painted import PaintedFont, claim_code, glyph_of, painted_fonts
 from manualqa.layout.source.glyphs.readings import Finding, FontReader, Reading
 from manualqa.layout.source.glyphs.symbol_fonts import TEXT_FONT
@@ -106,7 +107,8 @@ def _misread(font: PaintedFont, reader: FontReader) -> dict[int, str]:
     if 2 * sum(map(reader.shows_a_latin_letter, sample)) > len(sample):
         letters += len(unchecked)
     if (letters >= MIN_GARBLED_LETTERS and 3 * letters > right) or unknown > max(MAX_PICTURES, right):
-        return {key: " " if reader.read(key).finding is Finding.BLANK else GARBLED for key in keys}
+        unread = {key: " " if reader.read(key).finding is Finding.BLANK else GARBLED for key in keys}
+        return unread | characters_by_code(keys, reader)
     if counts[Finding.DOUBTFUL] and (TEXT_FONT.search(reader.name) or font.spells_words()):
         right += counts[Finding.DOUBTFUL]
     is_text = right > 0 and right >= unknown + letters + counts[Finding.SIGN]

@@ -1,6 +1,6 @@
 """Reads by OCR the words of a font whose character map is wrong. The rest of the page stays as it is."""
 
-from itertools import groupby
+from itertools import groupby, islice
 
 import numpy as np
 import pymupdf
@@ -25,17 +25,47 @@ def reread_garbled(display_list: pymupdf.DisplayList, lines: list[Line]) -> tupl
 def _reread(display_list: pymupdf.DisplayList, line: Line) -> Line:
     words: list[Word] = []
     # Raised text is read apart from its base, so that it keeps its size and place.
-    for (is_garbled, _), group in groupby(line.words, lambda word: (GARBLED in word.text, word.style.size)):
-        run = list(group)
-        words += _recognised(display_list, run, line.turns or 0) if is_garbled else run
+    for _, run in groupby(line.words, lambda word: (word.style.font, word.style.size)):
+        words += _recognised(display_list, list(run), line.turns or 0)
     return line.with_words(words)
 
 
 def _recognised(display_list: pymupdf.DisplayList, words: list[Word], turns: int) -> list[Word]:
+    """The known words are shown to OCR too, since it often misreads a sign that stands alone."""
+    if not any(map(_is_garbled, words)):
+        return words
+    texts = _texts_of(display_list, words, turns)
+    # OCR often loses spaces. Where it found a character for each glyph, the glyphs show where they are.
+    if sum(map(len, texts)) == sum(len(word.text) for word in words):
+        letters = iter("".join(texts))
+        texts = ["".join(islice(letters, len(word.text))) for word in words]
+    if len(texts) == len(words):
+        return list(map(_mended, words, texts))
+    if not all(map(_is_garbled, words)):
+        runs = (list(run) for _, run in groupby(words, _is_garbled))
+        return [word for run in runs for word in _recognised(display_list, run, turns)]
+    return (
+        [words[0]._replace(box=union(word.box for word in words), text=" ".join(texts))] if texts else words
+    )
+
+
+def _is_garbled(word: Word) -> bool:
+    return GARBLED in word.text
+
+
+def _mended(word: Word, read: str) -> Word:
+    """The characters that are known already are surer than OCR."""
+    if len(read) == len(word.text):
+        read = "".join(new if old == GARBLED else old for old, new in zip(word.text, read, strict=True))
+    return word._replace(text=read) if _is_garbled(word) else word
+
+
+def _texts_of(display_list: pymupdf.DisplayList, words: list[Word], turns: int) -> list[str]:
+    """The words that OCR reads there, or none if it is unsure."""
     from manualqa.layout.source.ocr import recognise_line  # slow to import, and few pages need it
 
     size = words[0].style.size
-    x0, y0, x1, y1 = whole = union(word.box for word in words)
+    x0, y0, x1, y1 = union(word.box for word in words)
     margin = MARGIN_EMS * size
     box = (x0, y0 - margin, x1, y1 + margin) if turns % 2 else (x0 - margin, y0, x1 + margin, y1)
     pixels = Picture(display_list, box, with_text=True, scale=PIXELS_PER_EM / size).at(box)
@@ -43,12 +73,4 @@ def _recognised(display_list: pymupdf.DisplayList, words: list[Word], turns: int
     texts = text.split()
     # The model skips the letters of a script that it lacks, and keeps its score.
     glyphs = sum(len(word.text) for word in words)
-    if score < MIN_SCORE or sum(map(len, texts)) < MIN_READ_SHARE * glyphs:
-        return words
-    # OCR often loses spaces. Where it found a character for each glyph, the glyphs show where they are.
-    letters = iter("".join(texts))
-    if sum(map(len, texts)) == glyphs:
-        return [word._replace(text="".join(next(letters) for _ in word.text)) for word in words]
-    if len(texts) == len(words):
-        return [word._replace(text=text) for word, text in zip(words, texts, strict=True)]
-    return [words[0]._replace(box=whole, text=" ".join(texts))]
+    return texts if score >= MIN_SCORE and sum(map(len, texts)) >= MIN_READ_SHARE * glyphs else []

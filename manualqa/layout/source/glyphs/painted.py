@@ -78,6 +78,11 @@ def claim_code(key: int) -> int:
     return key >> _KEY_BITS & _KEY_MASK
 
 
+def with_claim(key: int, claim: str) -> int:
+    """The same glyph, as if its font mapped it to this character."""
+    return key & ~(_KEY_MASK << _KEY_BITS) | ord(claim) << _KEY_BITS
+
+
 def glyph_of(key: int) -> Glyph:
     claim = claim_code(key)
     return Glyph(key >> 2 * _KEY_BITS, chr(claim) if claim <= sys.maxunicode else "\ufffd", key & _KEY_MASK)
