@@ -44,7 +44,7 @@ def test_windows_codes_give_dashes_and_degrees(document, sheet):
 
 
 def test_ocr_fills_in_only_what_the_codes_leave_open(document, sheet):
-    text = "Öl für Typ Il1 à 5 × 3 cm bitte nach jedem Gebrauch erneuern."
+    text = "Fett für Typ Il1 à 5 × 3 cm bitte nach jedem Gebrauch prüfen."
     set_line(sheet, 50, 100, Run(text, font="tiro"))
     remap(document, "tiro", private(text))
     assert texts(regions_of(document)) == [text]

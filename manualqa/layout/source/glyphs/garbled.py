@@ -1,4 +1,4 @@
-"""Reads by OCR the words of a font whose character map is wrong. The rest of the page stays as it is."""
+"""Reads by OCR the words that a wrong character map leaves unknown. The rest of the page stays as it is."""
 
 from itertools import groupby, islice
 
@@ -40,24 +40,17 @@ def _recognised(display_list: pymupdf.DisplayList, words: list[Word], turns: int
         letters = iter("".join(texts))
         texts = ["".join(islice(letters, len(word.text))) for word in words]
     if len(texts) == len(words):
-        return list(map(_mended, words, texts))
+        pairs = zip(words, texts, strict=True)
+        return [word._replace(text=text) if _is_garbled(word) else word for word, text in pairs]
     if not all(map(_is_garbled, words)):
         runs = (list(run) for _, run in groupby(words, _is_garbled))
         return [word for run in runs for word in _recognised(display_list, run, turns)]
-    return (
-        [words[0]._replace(box=union(word.box for word in words), text=" ".join(texts))] if texts else words
-    )
+    whole = union(word.box for word in words)
+    return [words[0]._replace(box=whole, text=" ".join(texts))] if texts else words
 
 
 def _is_garbled(word: Word) -> bool:
     return GARBLED in word.text
-
-
-def _mended(word: Word, read: str) -> Word:
-    """The characters that are known already are surer than OCR."""
-    if len(read) == len(word.text):
-        read = "".join(new if old == GARBLED else old for old, new in zip(word.text, read, strict=True))
-    return word._replace(text=read) if _is_garbled(word) else word
 
 
 def _texts_of(display_list: pymupdf.DisplayList, words: list[Word], turns: int) -> list[str]:
