@@ -26,6 +26,8 @@ PIXELS_PER_POINT = (0.5, 3.0)
 MAX_SIDE_PIXELS = 6000
 # Bounds the detector's memory. The lines that it finds are still read at full size.
 DETECTION_SIDE_PIXELS = 1600
+# After a larger picture, the detector is not left holding its memory.
+MAX_KEPT_DETECTION_PIXELS = 500_000
 MIN_SCORE = 0.6
 # Upside-down text is still read as something, but with a lower mean score than this.
 UPRIGHT_SCORE = 0.85
@@ -150,6 +152,8 @@ def _read(pixels: NDArray[np.uint8]) -> list[_Reading]:
     # In two steps, since the engine's single call drops the lines in which it knows no letter.
     colours = np.dstack([pixels] * 3)
     boxes = getattr(_engine()(colours, use_rec=False), "boxes", None)
+    if pixels.size > MAX_KEPT_DETECTION_PIXELS:
+        _engine().text_det = None  # the engine loads it again when it is needed
     if boxes is None or not len(boxes):
         return []
     result = _engine().recognize_txt(_engine().crop_text_regions(colours, boxes.astype(np.float32)))
@@ -226,6 +230,8 @@ def _engine() -> Any:
             "Rec.rec_batch_num": 1,
             # The width is a minimum, to which short lines are padded.
             "Rec.rec_img_shape": [3, 48, 48],
+            # Without it, each layer asks the system for fresh memory, a third of the detector's time.
+            "EngineConfig.onnxruntime.enable_cpu_mem_arena": True,
             "EngineConfig.onnxruntime.intra_op_num_threads": 1,
             "EngineConfig.onnxruntime.inter_op_num_threads": 1,
         }
