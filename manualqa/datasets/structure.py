@@ -1,5 +1,6 @@
 """Annotated boxes as regions: in reading order, under their titles, tied to the figures that hold them."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, groupby
@@ -8,7 +9,7 @@ from manualqa.datasets.records import Annotation
 from manualqa.layout.drafts import Block, Table
 from manualqa.layout.geometry import area, holds_centre
 from manualqa.layout.segment.reading_order import in_reading_order
-from manualqa.layout.structure.figure_links import MAX_BRIEF_REGIONS
+from manualqa.layout.structure.figure_links import whole_if_brief
 from manualqa.schemas.regions import Label, Region, Role
 
 _ROLES = {Label.TITLE: Role.HEADING, Label.TEXT: Role.PARAGRAPH}
@@ -36,14 +37,13 @@ def regions_of(pages: Sequence[Sequence[Annotation]]) -> list[Region]:
 
 
 def _with_lone_figures(regions: list[Region]) -> list[Region]:
-    """A title, a few texts and one figure on a page are all about the same thing."""
     tied: list[Region] = []
     for _, section in groupby(regions, lambda region: (region.page, region.section)):
         own = list(section)
         figures = tuple(n for n, region in enumerate(own, len(tied)) if region.role == Role.FIGURE)
-        if len(figures) == 1 and len(own) <= MAX_BRIEF_REGIONS:
-            own = [replace(one, figures=figures) if one.role == Role.PARAGRAPH else one for one in own]
-        tied += own
+        # One annotated box may hold several paragraphs, so words are not counted.
+        texts = whole_if_brief(own, max_words=math.inf) if figures else []
+        tied += [replace(one, figures=figures) if one in texts else one for one in own]
     return tied
 
 

@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
+from typing import TypeVar
 
 from manualqa.layout.drafts import Figure
 from manualqa.layout.geometry import distance, gap_x, gap_y, height, holds_centre
 from manualqa.layout.structure.captions import link_captions, link_references
 from manualqa.layout.structure.entries import Entry
 from manualqa.layout.structure.legends import MIN_KEYS, citing_keys, legend_of, split_legends
-from manualqa.schemas.regions import Label, Role
+from manualqa.schemas.regions import Label, Region, Role
 from manualqa.text.languages import cue_in_any_language
 from manualqa.text.scripts import count_words
 
@@ -18,6 +19,8 @@ OVERLAP_POINTS = 4.0
 MAX_LABEL_WORDS = 6
 MAX_BRIEF_REGIONS = 6
 MAX_BRIEF_WORDS = 70
+
+Member = TypeVar("Member", Entry, Region)
 
 _POINTS_AT_FIGURE = re.compile(r"\b" + cue_in_any_language("layout.points_at_figure"), re.IGNORECASE)
 
@@ -42,7 +45,7 @@ def link_figures(entries: list[Entry]) -> None:
             )
             if number not in referenced and not any(entry.is_row for entry in texts):
                 beside = _beside(figure, neighbours)
-                texts += (beside or _in_flow(entries, number, units)) + _whole_if_brief(
+                texts += (beside or _in_flow(entries, number, units)) + whole_if_brief(
                     sections[figure.section]
                 )
             for entry in texts:
@@ -95,15 +98,15 @@ def _beside(figure: Entry, neighbours: list[Entry]) -> list[Entry]:
     return [] if own_column else level
 
 
-def _whole_if_brief(section: list[Entry]) -> list[Entry]:
-    """A heading, a few sentences and one figure are all about the same thing."""
+def whole_if_brief(section: list[Member], max_words: float = MAX_BRIEF_WORDS) -> list[Member]:
+    """The paragraphs of a section that has a figure, if it is so brief that all is about that figure."""
     if (
         len(section) > MAX_BRIEF_REGIONS
         or sum(entry.role in (Role.FIGURE, Role.STEP) for entry in section) > 1
     ):
         return []
     paragraphs = [entry for entry in section if entry.role is Role.PARAGRAPH]
-    return paragraphs if sum(count_words(entry.text) for entry in paragraphs) <= MAX_BRIEF_WORDS else []
+    return paragraphs if sum(count_words(entry.text) for entry in paragraphs) <= max_words else []
 
 
 def _in_flow(entries: list[Entry], number: int, units: dict[int, list[Entry]]) -> list[Entry]:
