@@ -18,6 +18,7 @@ from manualqa.schemas.errors import BadManual
 # Viewers accept this much junk before the header, and some producers pad the end with far more.
 HEADER_WINDOW_BYTES = 1024
 TRAILER_WINDOW_BYTES = 65_536
+SCAN_SAMPLE_PAGES = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,6 +139,15 @@ def read_outline(document: pymupdf.Document) -> list[Bookmark]:
     except (*MUPDF_ERRORS, RecursionError):
         return []  # bookmarks only refine heading levels, so broken ones cost nothing more
     return [Bookmark(level, title, page) for level, title, page in entries if page >= 1 and title.strip()]
+
+
+def seems_scanned(document: pymupdf.Document) -> bool:
+    """Whether most pages have no font. This quick guess serves only to share out the work."""
+    sample = range(0, document.page_count, document.page_count // SCAN_SAMPLE_PAGES + 1)
+    try:
+        return 2 * sum(not document.get_page_fonts(index) for index in sample) > len(sample)
+    except MUPDF_ERRORS:
+        return False  # reading the page will name the fault
 
 
 @contextmanager

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 class StoredPdf(NamedTuple):
     sha256: str
     pages: int
+    seems_scanned: bool = False
 
     def page_ranges(self, size: int) -> list[range]:
         end = self.pages + 1
@@ -82,7 +83,7 @@ class CopyPdf(Task[StoredPdf]):
     file_name: str
 
     def run(self) -> StoredPdf:
-        from manualqa.layout.pdf import open_pdf
+        from manualqa.layout.pdf import open_pdf, seems_scanned
 
         store = store_at(self.parsing.store_url)
         with tempfile.TemporaryDirectory() as scratch:
@@ -94,14 +95,14 @@ class CopyPdf(Task[StoredPdf]):
                     raise
                 raise TransientManualError(f"it cannot be read: {error.strerror or error}") from None
             with self.parsing.guarded("opening it"), open_pdf(copy) as document:
-                pages = document.page_count
+                pages, scanned = document.page_count, seems_scanned(document)
             with copy.open("rb") as content:
                 sha256 = hashlib.file_digest(content, "sha256").hexdigest()
             name = pdf_file(sha256)
             # A new PDF is the common case, and needs no snapshot.
             if not (store.folder.info(name) and claim_file(store, name, self.parsing.listed_files())):
                 store.folder.upload(name, copy)
-        return StoredPdf(sha256, pages)
+        return StoredPdf(sha256, pages, scanned)
 
     def _fetch(self, target: Path) -> None:
         source = folder_at(self.parsing.source_url)

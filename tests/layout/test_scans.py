@@ -2,6 +2,7 @@ import pymupdf
 import pytest
 
 from manualqa.layout.page import read_page
+from manualqa.layout.pdf import seems_scanned
 from manualqa.schemas.regions import Role
 from tests.layout.sheets import Sheet, figures_of, find, regions_of, texts
 
@@ -55,6 +56,15 @@ def test_a_scans_own_text_layer_is_used_where_the_scan_has_ink(document, hidden_
         page.insert_text((50, y), line, fontsize=12, **hidden_by)
     assert not read_page(document, 1).used_ocr
     assert texts(regions_of(document), Role.PARAGRAPH) == [" ".join(LINES)]
+
+
+@pytest.mark.parametrize(("typed", "scans", "expected"), [(1, 2, True), (2, 1, False), (1, 0, False)])
+def test_a_manual_seems_scanned_if_most_of_its_pages_are(document, typed, scans, expected):
+    for _ in range(typed):
+        Sheet(document).text(50, 150, *LINES)
+    for _ in range(scans):
+        scanned(document)
+    assert seems_scanned(document) is expected
 
 
 def test_blank_pages_and_wordless_drawings_skip_recognition(document, sheet):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from manualqa.infra.progress import progress
 from manualqa.layout.limits import MAX_FILE_BYTES
 from manualqa.pipelines.index.plan import IndexPlan
-from manualqa.pipelines.index.segments import SegmentJobs
+from manualqa.pipelines.index.segments import SegmentJobs, expected_work
 from manualqa.schemas.errors import BadManual, TransientManualError
 from manualqa.schemas.models import UraConfig
 from manualqa.schemas.settings import RuntimeOptions
@@ -76,9 +76,9 @@ class ManualIndexer:
         return outcomes
 
     def _build(self, jobs: SegmentJobs, pdfs: Mapping[str, StoredPdf]) -> dict[str, Segment | BadManual]:
-        """Once for each distinct PDF, the longest first so that it is no straggler."""
+        """Once for each distinct PDF, the slowest first so that it is no straggler."""
         earlier = {pdf: self._plan.earlier[name] for name, pdf in pdfs.items() if name in self._plan.earlier}
-        distinct = sorted(set(pdfs.values()), key=lambda pdf: (-pdf.pages, pdf.sha256))
+        distinct = sorted(set(pdfs.values()), key=lambda pdf: (-expected_work(pdf), pdf.sha256))
         outcomes = {}
         with progress("indexing pages", sum(pdf.pages for pdf in distinct)) as advance:
             for built in self._executor.run(jobs.build(pdf, earlier.get(pdf)) for pdf in distinct):

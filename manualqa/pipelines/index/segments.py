@@ -32,7 +32,9 @@ from manualqa.workers.parsing import (
 )
 from manualqa.workers.region_features import ExtractFeatures, StoreFeatures
 
-PAGES_PER_PARSE = 16
+PAGES_PER_PARSE, SCANNED_PAGES_PER_PARSE = 16, 2
+# A scanned page takes as long as this many others, encoding included.
+SCANNED_PAGE_COST = 40
 PAGES_PER_ENCODE = 48
 PARSING_ROUNDS = 3
 
@@ -42,6 +44,10 @@ class Built(NamedTuple):
     outcome: Segment | BadManual
     pages_encoded: int = 0
     runtime: RuntimeOptions | None = None
+
+
+def expected_work(pdf: StoredPdf) -> int:
+    return pdf.pages * (SCANNED_PAGE_COST if pdf.seems_scanned else 1)
 
 
 @dataclass(frozen=True)
@@ -102,7 +108,8 @@ class SegmentJobs:
                 return (yield from result_of(DescribeRegions(self.parsing, pdf, target)))
             except DamagedFile:
                 self.store.folder.delete(target)
-        ranges = [] if self.parsing.is_dataset else pdf.page_ranges(PAGES_PER_PARSE)
+        size = SCANNED_PAGES_PER_PARSE if pdf.seems_scanned else PAGES_PER_PARSE
+        ranges = [] if self.parsing.is_dataset else pdf.page_ranges(size)
         for _ in range(PARSING_ROUNDS):
             try:
                 parsed = yield from gather_remote(
