@@ -97,10 +97,11 @@ def test_retrieval_is_learnt(learn, tiny, task, retrieval, kind):
     assert margins(learn(tiny, data, task, retrieval=retrieval, max_steps=25), data, kind).min() > 0.02
 
 
-@pytest.mark.parametrize("lora_rank", [0, 8])
-def test_text_and_selection_are_learnt(learn, tiny, lora_rank):
+# With every weight trained at the higher rate, the result depends on the processor's rounding.
+@pytest.mark.parametrize(("lora_rank", "rate"), [(0, 3e-3), (8, 1e-2)])
+def test_text_and_selection_are_learnt(learn, tiny, lora_rank, rate):
     data = facts(tiny)
-    model = learn(tiny, data, "text", "selection", max_steps=80, lora_rank=lora_rank, learning_rate=1e-2)
+    model = learn(tiny, data, "text", "selection", max_steps=120, lora_rank=lora_rank, learning_rate=rate)
     assert readings(model, data, data.training) == [(place, (i,)) for i, place in enumerate(FACTS.values())]
     with safetensors.safe_open(model.config.trained.location, "pt") as weights:
         backbone = {name.rpartition(".")[2] for name in weights.keys() if name.startswith("backbone")}  # noqa: SIM118
