@@ -15,6 +15,8 @@ from manualqa.text.words import sentences, terms
 
 # A paragraph longer than a whole quotation should be is cut down to this, around its best sentence.
 EXCERPT_WORDS = MAX_WORDS // 2
+# Skipping these leaves no gap in the text.
+_BESIDE_THE_TEXT = (*UNQUOTED, Role.CAPTION)
 
 # "(Model X200)", "Pro models only", "if fitted": a heading like this limits what stands under it.
 _QUALIFIER = re.compile(rf"\b{ENGLISH.cue('reading.qualifier')}\b|(?-i:\b[A-Z]+-?\d{{2,}})", re.IGNORECASE)
@@ -47,7 +49,7 @@ def _lines(numbers: Sequence[int], index: ManualIndex, focus: str | None) -> lis
     for previous, number in zip([numbers[0], *numbers], numbers, strict=False):
         region = index.regions[number]
         skipped = (index.regions[n] for n in range(previous + 1, number))
-        if region.role != Role.ROW and any(other.role not in UNQUOTED for other in skipped):
+        if region.role != Role.ROW and any(other.role not in _BESIDE_THE_TEXT for other in skipped):
             lines.append((None, OMISSION))
         is_long = region.role == Role.PARAGRAPH and count_words(region.text) > MAX_WORDS
         lines.append((number, _excerpt(region, index, focus) if is_long and focus else region.text))

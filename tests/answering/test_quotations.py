@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -29,6 +30,14 @@ def test_a_procedure_is_whole_across_pages_with_its_warning(library):
     assert found["text"].splitlines() == [WARNING, *STEPS]
     assert [region["page"] for region in found["regions"]] == [draft.page - 1, draft.page]
     assert len(found["pages"]) == 5
+
+
+def test_a_caption_between_steps_does_not_look_like_a_missing_step(library):
+    draft = Draft().section("Cleaning the filter").add(Role.STEP, *STEPS[:2])
+    unit = draft.regions[-1].unit
+    draft.add(Role.FIGURE, "").add(Role.CAPTION, "Fig. 24").add(Role.STEP, STEPS[2])
+    draft.regions[-1] = replace(draft.regions[-1], unit=unit)
+    assert library.add(draft).ask("How do I clean the filter?")["text"].splitlines() == STEPS
 
 
 def test_bullets_announced_as_steps_are_all_quoted(library):
