@@ -1,10 +1,12 @@
 """Measures `--reader` with replies that a model wrote elsewhere, to the product's exact prompts.
 
 python benchmarks/reader_replay.py GOLD.jsonl --store STORE --folder DIR [--column ticket] [--below 0.5]
+python benchmarks/reader_replay.py --store STORE --folder DIR
 
 A server on loopback stands in for the model. It writes each new prompt to DIR/prompts/NNN.txt, and replies
 with DIR/replies/NNN.json, or with no regions while that is missing. Run this, have the replies written, and
 repeat until none is missing. The answers go to DIR/COLUMN.jsonl, for `manualqa evaluate --answers`.
+Without a gold file, the model writes a FAQ, which goes to DIR/faq.
 """
 
 import argparse
@@ -14,18 +16,20 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from statistics import median
 
-from timing import read_lines
+from timing import fresh, read_lines, write_lines
 
 import manualqa
 from manualqa.text.words import words
 
-NOTHING = json.dumps({"regions": [], "partial": False, "confidence": 0, "search": ""})
+NO_REGIONS = {"regions": [], "partial": False, "confidence": 0, "search": ""}
+NO_QUESTIONS = {"questions": []}
 
 
 class Replay(HTTPServer):
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, empty_reply: dict) -> None:
         super().__init__(("127.0.0.1", 0), Handler)
-        self.folder, self.prompts, self.missing = folder, [], set()
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.folder, self.empty_reply, self.prompts, self.missing = folder, empty_reply, [], set()
         (folder / "prompts").mkdir(parents=True, exist_ok=True)
         self.names = {path.read_text("utf-8"): path.stem for path in folder.glob("prompts/*.txt")}
 
@@ -38,7 +42,7 @@ class Replay(HTTPServer):
         if path.exists():
             return path.read_text("utf-8")
         self.missing.add(path.stem)
-        return NOTHING
+        return json.dumps(self.empty_reply)
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -63,23 +67,14 @@ def holds(prompt: str, fact: str) -> bool:
     return in_a_row or "".join(wanted) in "".join(word for line in lines for word in line)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("gold", type=Path)
-    parser.add_argument("--store", required=True)
-    parser.add_argument("--folder", type=Path, required=True)
-    parser.add_argument("--column", default="question")
-    parser.add_argument("--below", type=float)
-    arguments = parser.parse_args()
-
-    gold, server = read_lines(arguments.gold), Replay(arguments.folder)
-    threading.Thread(target=server.serve_forever, daemon=True).start()
+def replay_answers(server: Replay, arguments: argparse.Namespace) -> None:
+    gold = read_lines(arguments.gold)
     store = manualqa.open(
         arguments.store,
         out=arguments.folder / "crops",
         question_column=arguments.column,
         reader="replay",
-        reader_url=f"http://127.0.0.1:{server.server_port}/v1",
+        reader_url=server.url,
         reader_below=arguments.below,
     )
     answers, lengths, complete = [], [], []
@@ -91,9 +86,26 @@ def main() -> None:
         if row.get("facts"):
             complete.append(all(holds(first, fact) for fact in row["facts"]))
     name = arguments.column + ("" if arguments.below is None else f"-{arguments.below}")
-    (arguments.folder / f"{name}.jsonl").write_text("".join(json.dumps(one) + "\n" for one in answers))
+    write_lines(arguments.folder / f"{name}.jsonl", answers)
     print(f"{len(lengths)} of {len(gold)} sent, at a median of {median(lengths or [0]):.0f} words")
     print(f"the first prompt holds every fact for {sum(complete)} of {len(complete)}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("gold", type=Path, nargs="?")
+    parser.add_argument("--store", required=True)
+    parser.add_argument("--folder", type=Path, required=True)
+    parser.add_argument("--column", default="question")
+    parser.add_argument("--below", type=float)
+    arguments = parser.parse_args()
+
+    server = Replay(arguments.folder, NO_REGIONS if arguments.gold else NO_QUESTIONS)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    if arguments.gold:
+        replay_answers(server, arguments)
+    else:
+        manualqa.faq(arguments.store, fresh(arguments.folder / "faq"), reader="replay", reader_url=server.url)
     print(f"{len(server.missing)} replies are missing")
 
 

@@ -160,5 +160,6 @@ def test_faq_questions_come_from_the_reader_and_answers_from_the_manual(job, tmp
     assert [(a["question"], a["text"][-11:]) for a in answers] == [
         (asked[0], f"{n} minutes.") for n in (90, 45)
     ]
+    assert {answer["reader"] for answer in answers} == {"language_model"}
     assert faq()["computed"] == 0
     assert faq(without=["merging"])["usage"]["reader"]["prompts"] == 0

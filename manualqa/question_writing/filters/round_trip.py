@@ -70,4 +70,5 @@ def _source_of(draft: Draft, index: ManualIndex, confidence: float) -> Finding:
         "reason": None,
         "candidate": None,
         "partial": False,
+        "reader": "language_model" if draft.rule == by_reader.RULE else "default",
     }
