@@ -77,6 +77,11 @@ def read_rows(path: Path) -> Iterator[dict[str, Any]]:
         yield from map(json.loads, lines)
 
 
+def write_rows(path: Path, rows: list[dict[str, Any]]) -> Path:
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+    return path
+
+
 def manualqa(*arguments: object) -> None:
     subprocess.run([sys.executable, "-m", "manualqa", *map(str, arguments)], check=True)
 
@@ -92,11 +97,11 @@ def index_manuals(data: Path, names: set[str], work: Path) -> None:
 def main(data: Path, work: Path, preset: str) -> None:
     model: Path | str = f"{preset}-base"
     for number, round_ in enumerate(ROUNDS[preset], 1):
-        out, gold = work / f"{preset}-{number}", work / f"{preset}-{number}.jsonl"
+        out = work / f"{preset}-{number}"
         if not (out / "config.json").exists():
             rows = gold_rows(data, preset, round_)
             index_manuals(data, {row["manual"] for row in rows}, work)
-            gold.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+            gold = write_rows(out.with_suffix(".jsonl"), rows)
             inputs = "--store", work / "store", "--text-manuals", HERE / round_.text_manuals
             options = f"--epochs 1 --batch-size 12 {round_.options}".split()
             manualqa("train", gold, *inputs, "--model", model, "--out", out, *options)
