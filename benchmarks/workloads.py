@@ -2,12 +2,13 @@
 
 import shutil
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
 import pymupdf
 from timing import fresh, read_lines, write_lines
 
-SMALL_QUESTIONS = 10
+SMALL_QUESTIONS, LARGE_QUESTIONS = 10, 1200
 # `large` adds these to `corpus`.
 MORE_MANUALS = "training/manuals", "sets/owners/manuals", "sets/siblings/manuals"
 MORE_QUESTIONS = "training/questions.jsonl", "sets/owners/gold.jsonl", "sets/siblings/gold.jsonl"
@@ -22,7 +23,7 @@ class Workload(NamedTuple):
 
 
 def workload(size: str, data: Path, work: Path) -> Workload:
-    """`small` is one manual and ten questions, and `large` all the English manuals and their questions."""
+    """`small` is one manual and ten questions, and `large` all the English manuals."""
     paths = sorted(data.glob("questions/*.jsonl"))
     paths += [data / name for name in MORE_QUESTIONS if size == "large"]
     rows = [row for path in paths for row in read_lines(path)]
@@ -38,6 +39,7 @@ def workload(size: str, data: Path, work: Path) -> Workload:
         for path in (pdf for folder in ("manuals", *MORE_MANUALS) for pdf in (data / folder).glob("*.pdf")):
             shutil.copy(path, manuals)
         rows = [{**row, "id": str(number)} for number, row in enumerate(rows)]
+        rows = Random(0).sample(rows, LARGE_QUESTIONS)
     return Workload(manuals, write_lines(work / "questions.jsonl", rows), pages_in(manuals), len(rows))
 
 
