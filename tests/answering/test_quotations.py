@@ -1,10 +1,11 @@
 import json
-from dataclasses import replace
 
 import pytest
 
 from manualqa.answering.findings import read, retrieve
+from manualqa.answering.quotation import quote
 from manualqa.answering.retrieved import Retrieved, assess
+from manualqa.answering.selection import selection_of
 from manualqa.models.presets import PRESETS
 from manualqa.retrieval.query import Request
 from manualqa.schemas.regions import Role
@@ -34,10 +35,15 @@ def test_a_procedure_is_whole_across_pages_with_its_warning(library):
 
 def test_a_caption_between_steps_does_not_look_like_a_missing_step(library):
     draft = Draft().section("Cleaning the filter").add(Role.STEP, *STEPS[:2])
-    unit = draft.regions[-1].unit
     draft.add(Role.FIGURE, "").add(Role.CAPTION, "Fig. 24").add(Role.STEP, STEPS[2])
-    draft.regions[-1] = replace(draft.regions[-1], unit=unit)
-    assert library.add(draft).ask("How do I clean the filter?")["text"].splitlines() == STEPS
+    index = library.add(draft).profile().retriever.indexes["manual"]
+    steps = [number for number, region in index.regions.items() if region.role == Role.STEP]
+
+    def quoted(numbers):
+        return [line["text"] for line in quote(selection_of(numbers, 1.0, index.regions), index, "")]
+
+    assert quoted(steps) == STEPS
+    assert quoted(steps[::2]) == [STEPS[0], "[…]", STEPS[2]]
 
 
 def test_bullets_announced_as_steps_are_all_quoted(library):
