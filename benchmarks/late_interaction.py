@@ -49,7 +49,7 @@ class Corpus:
                     self.real_pages.append(page)
         windows = model.tokenizer.pages(parts, model.config.separate_tokens)
         self.halves, self.sums, self.terms = [], [], []
-        for own, (ids, owners, vectors) in zip(parts, model.encode_windows(windows), strict=True):
+        for own, (ids, owners, vectors, _) in zip(parts, model.encode_windows(windows), strict=True):
             kept, words = vectors[stored_tokens(ids, owners, model.tokenizer)], terms_of(own)
             self.halves += np.array_split(kept if len(kept) > 1 else kept.repeat(2, axis=0), 2)
             self.sums += [half.sum(axis=0) for half in np.array_split(vectors, 2)]
