@@ -96,7 +96,7 @@ class _Table:
         self._log_not_needed = np.log1p(-chances.clip(max=0.99)).T
         self._words = np.array([count_words(regions[number].text) for number in numbers])
         sections = np.array([regions[number].section for number in numbers])
-        self._in_section = sections[:, None] == np.unique(sections)
+        self._in_section = sections[:, None] == sorted(set(sections.tolist()))
 
     def words(self, sets: NDArray[np.bool_]) -> NDArray[Any]:
         return np.asarray(sets @ self._words)

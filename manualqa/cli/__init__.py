@@ -1,11 +1,14 @@
 """The command line: arguments in, summary out."""
 
+import atexit
+import gc
 import logging
 import sys
 import traceback
 
 from manualqa.cli.app import build_app
 from manualqa.cli.terminal import NOTHING_DONE, StderrHandler
+from manualqa.infra.collector import collector_paused
 from manualqa.infra.interrupts import stop_command_on_signals
 from manualqa.schemas.errors import ManualQAError
 
@@ -16,8 +19,14 @@ def main() -> None:
     log.setLevel(logging.INFO)
     log.propagate = False
     stop_command_on_signals()
+    # Python would look for cycles in every object as it exits, which takes a tenth of a second.
+    atexit.register(gc.freeze)
     try:
-        build_app(loaded=sys.argv[1:3])(prog_name="manualqa")
+        with collector_paused():
+            app = build_app(loaded=sys.argv[1:3])
+            # What was imported stays to the end, so the collector need never look at it.
+            gc.freeze()
+        app(prog_name="manualqa")
     except (ManualQAError, OSError) as error:
         log.error("%s", error)
         sys.exit(NOTHING_DONE)

@@ -3,18 +3,27 @@
 import re
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-
-from pydantic import TypeAdapter, ValidationError
+from functools import cache
+from typing import TYPE_CHECKING
 
 from manualqa.infra.folder import Folder, Location
 from manualqa.infra.storage import absolute, check_exclusive_writes, is_remote, is_within, open_folder
 from manualqa.schemas.decisions import Decision
 from manualqa.schemas.errors import DamagedFile, ManualQAError
 
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
+
 PARALLEL_REQUESTS = 10
 
 _FILE_NAME = re.compile(r"decisions/(\d{8})\.jsonl")
-_DECISION = TypeAdapter(Decision)
+
+
+@cache
+def _as_json() -> "TypeAdapter[Decision]":
+    from pydantic import TypeAdapter  # slow to import, and most commands meet no decision
+
+    return TypeAdapter(Decision)
 
 
 def reviews_location(out: Location, reviews: Location | None) -> str | None:
@@ -58,7 +67,7 @@ class DecisionLog:
         if not self._is_checked:
             check_exclusive_writes(self.folder)
             self._is_checked = True
-        lines = b"".join(_DECISION.dump_json(decision) + b"\n" for decision in decisions)
+        lines = b"".join(_as_json().dump_json(decision) + b"\n" for decision in decisions)
         try:
             self.folder.create(_file_name(self._next), lines)
         except FileExistsError:
@@ -83,8 +92,8 @@ class DecisionLog:
         name = _file_name(number)
         try:
             # An empty file is damaged too.
-            return list(map(_DECISION.validate_json, self.folder.read(name).strip().split(b"\n")))
-        except ValidationError:
+            return list(map(_as_json().validate_json, self.folder.read(name).strip().split(b"\n")))
+        except ValueError:
             # Skipping it could publish an answer that it rejects.
             raise DamagedFile(
                 f"{self.folder.url}/{name} is damaged; restore it, or delete it to give up its decisions"

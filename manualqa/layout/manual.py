@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from manualqa.layout.collector import collector_paused
+from manualqa.infra.collector import collector_paused
 from manualqa.layout.drafts import Figure, PageDraft, Paragraph
 from manualqa.layout.pdf import Bookmark
 from manualqa.layout.sentences import without_icons

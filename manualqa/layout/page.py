@@ -5,7 +5,7 @@ from functools import partial
 
 import pymupdf
 
-from manualqa.layout.collector import collector_paused
+from manualqa.infra.collector import collector_paused
 from manualqa.layout.drafts import Figure, PageDraft
 from manualqa.layout.geometry import holds_centre
 from manualqa.layout.pdf import opened_page

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Parsing makes thousands of small objects, and scanning them costs a tenth of its time."""
+    """Parsing and importing make thousands of small objects, and scanning them costs a tenth of the time."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
