@@ -9,7 +9,7 @@ from itertools import islice
 
 from manualqa.schemas.answers import Answer
 from manualqa.schemas.report import Change, PageImage
-from manualqa.text.masking import mask_contacts
+from manualqa.text.masking import mask_contacts, mask_message
 
 # Bounds the memory used here, and keeps each block far below a browser's longest string.
 ROWS_PER_BLOCK = 1000
@@ -83,7 +83,7 @@ def _change_fields(change: Change) -> Row:
 
 
 def row_of(answer: Answer, page_images: Mapping[tuple[str, int], PageImage]) -> Row:
-    """Contact details are masked, since a report is passed around more freely than the records."""
+    """Signatures go and contact details are masked, since a report is passed around more freely than the records."""
     public = f"{answer['product'] or ''}\n{answer['text'] or ''}"
     regions_by_page: dict[tuple[str, int], list[object]] = {}
     for region in answer["regions"]:
@@ -107,7 +107,7 @@ def row_of(answer: Answer, page_images: Mapping[tuple[str, int], PageImage]) -> 
     }
     return {
         "id": answer["id"],
-        "question": mask_contacts(answer["question"], public),
+        "question": mask_message(answer["question"], public),
         "status": answer["status"],
         "confidence": round(answer["confidence"], 4),
     } | {name: value for name, value in details.items() if value}

@@ -17,9 +17,8 @@ MIN_DIGITS = 7
 _LETTER = rf"[^\W{UNSPACED_LETTERS}]"
 _AT = r"(?:[@＠]| @ | ?[\[(]at[\])] ?)"
 _DOT = r"(?:\.| ?[\[(]dot[\])] ?)"
-_EMAIL = re.compile(
-    rf"(?:{_LETTER}|[.+'%=-]){{1,64}}{_AT}(?:(?:{_LETTER}|-){{1,63}}{_DOT}){{1,8}}(?:(?!\d){_LETTER}){{2,24}}",
-    re.IGNORECASE,
+_EMAIL = (
+    rf"(?:{_LETTER}|[.+'%=-]){{1,64}}{_AT}(?:(?:{_LETTER}|-){{1,63}}{_DOT}){{1,8}}(?:(?!\d){_LETTER}){{2,24}}"
 )
 _GAP = r"[ \u00a0\u2009\u202f./()（）\-‐‑–－]"
 _DIGITS = re.compile(rf"[+＋]?[(（]?\d(?:{_GAP}{{0,3}}\d)*")
@@ -42,17 +41,22 @@ def mask_message(text: str, public: str = "") -> str:
 
 def mask_contacts(text: str, public: str = "") -> str:
     """A number that `public` prints too, such as a part number in the manual, stays. So does an address."""
-    text = _pattern("messages.introduction").sub(_without_name, _EMAIL.sub(EMAIL_MASK, text))
+    if re.search(_AT, text, re.IGNORECASE):
+        text = re.sub(_EMAIL, EMAIL_MASK, text, flags=re.IGNORECASE)
+    text = _pattern("messages.introduction").sub(_without_name, text)
+    # Every kind of address has a digit, and most messages have none.
+    if not re.search(r"\d", text):
+        return text
     text = _pattern("messages.address").sub(
         lambda found: found[0] if found[0] in public else ADDRESS_MASK, text
     )
-    printed = {_digits(number) for number in _DIGITS.findall(public)}
+    printed = cache(lambda: {_digits(number) for number in _DIGITS.findall(public)})
 
     def masked(match: re.Match[str]) -> str:
         number, digits = match[0], _digits(match[0])
         if _AFTER_LABEL.search(match.string[max(0, match.start() - 20) : match.start()]) and len(digits) > 4:
             return NUMBER_MASK
-        is_harmless = len(digits) < MIN_DIGITS or digits in printed or _is_technical(number)
+        is_harmless = len(digits) < MIN_DIGITS or digits in printed() or _is_technical(number)
         return number if is_harmless else NUMBER_MASK
 
     return _DIGITS.sub(masked, text)

@@ -1,6 +1,7 @@
 """From a ticket or a mail, as it arrived, to what its writer says and asks."""
 
 import re
+from functools import lru_cache
 
 from manualqa.text.courtesies import asks, content_lines, has_subject_prefix
 from manualqa.text.languages import cue_in_any_language
@@ -19,6 +20,7 @@ _REMINDER = re.compile(rf"\b{cue_in_any_language('messages.reminder')}\b", re.IG
 _FROM_SUPPORT = re.compile(rf"\b{cue_in_any_language('messages.from_support')}\b", re.IGNORECASE)
 
 
+@lru_cache(4096)
 def clean_message(text: str) -> str:
     """The subject, story and question, in at most MAX_CLEAN_CHARACTERS.
 

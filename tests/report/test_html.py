@@ -155,6 +155,12 @@ def test_contact_details_are_not_in_the_file():
     assert "Why E14?" in html and "7946" not in html and "kim@" not in html
 
 
+def test_a_signature_is_not_in_the_file():
+    ticket = answer("a", question="Hello,\n\nWhy does it show E14?\n\nKind regards,\nKim Example")
+    html = "".join(render_report([ticket], {}))
+    assert "Why does it show E14?" in html and "Kim" not in html
+
+
 def test_text_that_looks_like_markup_stays_text(open_report):
     text = "</script><!--<script><b onclick=\"document.title='x'\">&amp; {{ 7 * 7 }} \\u003c é</b>"
     records = [answer(text, question=text, text=text, regions=[region(manual=text)], extra={text: text})]

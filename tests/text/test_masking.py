@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from manualqa.text.languages import all_languages
 from manualqa.text.masking import mask_contacts, mask_message
 
 
@@ -128,6 +129,12 @@ def test_the_name_in_an_introduction_is_masked(before, name, after):
 )
 def test_words_that_only_look_personal_stay(text):
     assert mask_contacts(text) == text
+
+
+def test_every_kind_of_address_has_a_digit_since_text_without_one_is_not_searched():
+    patterns = [one for language in all_languages() for one in language.entries("messages.address")]
+    assert patterns
+    assert [one for one in patterns if "{house}" not in one and r"\d" not in one] == []
 
 
 def test_an_address_that_the_manual_prints_stays():
