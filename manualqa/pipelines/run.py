@@ -1,5 +1,6 @@
 """`manualqa run`: index, then answer, on the same actors."""
 
+from dataclasses import replace
 from typing import Annotated, cast
 
 from manualqa.answering.settings import AnswerSettings
@@ -11,7 +12,7 @@ from manualqa.questions.loading import load_questions
 from manualqa.results.output import Output
 from manualqa.runs.arguments import Manuals, OutFolder, Questions, RerankerName
 from manualqa.runs.estimate import plan_answers
-from manualqa.runs.model_choice import SnapshotChoice, chosen_model
+from manualqa.runs.model_choice import OpenSnapshot, SnapshotChoice, chosen_model
 from manualqa.runs.publication import PublishOptions
 from manualqa.schemas.options import Option, Without, command
 from manualqa.schemas.questions import Columns
@@ -49,7 +50,7 @@ def run(
         if indexing.dry_run:
             plan = update_store(executor, manuals, store, indexing)
             is_current = plan["manuals"] and not (plan["added"] or plan["changed"] or plan["removed"])
-            current = SnapshotChoice(reranker=reranker).open(store) if is_current else None
+            current = _as_if_indexed(store, indexing, reranker) if is_current else None
             return {**plan, **plan_answers(current, rows, output, settings, compute)}
         with output.writing():
             executor.share(output.marker_url)
@@ -58,6 +59,13 @@ def run(
             with answering(executor, source, rows, output, settings, publish) as (summary, _):
                 summary.update(_merged(indexed, summary))
     return cast(RunSummary, summary)
+
+
+def _as_if_indexed(store: Location, indexing: IndexOptions, reranker: str | None) -> OpenSnapshot:
+    """Another model with the same encoder changes no manual, but it changes every answer."""
+    source = SnapshotChoice().open(store)
+    model = chosen_model(indexing.model, source.snapshot, indexing.encoder, reranker)
+    return source if model == source.model else replace(source, model=model)
 
 
 def _merged(indexed: IndexSummary, answered: AnswerSummary) -> RunSummary:

@@ -23,12 +23,15 @@ class TrainingSettings:
         tuple[Task, ...], Option("reading; or of retrieval, text, selection and contrast.", "A,B")
     ] = ()
     retrieval: Annotated[Retrieval, Option("Late interaction, one vector a side, or both.")] = "fused"
-    epochs: Annotated[int | None, Option("By default 3, unless --max-steps is given.", at_least=1)] = None
+    epochs: Annotated[
+        int | None, Option("By default 3, or 2 for a trained reader; no limit with --max-steps.", at_least=1)
+    ] = None
     max_steps: Annotated[int | None, Option("Stop after this many steps.", "N", at_least=1)] = None
     batch_size: Annotated[int, Option("Questions in one worker's pass.", at_least=1)] = 8
     accumulation: Annotated[int, Option("Passes of every worker in a step.", at_least=1)] = 1
     learning_rate: Annotated[
-        float | None, Option("By default 1e-4, or 1e-3 with LoRA.", above=0, below=math.inf)
+        float | None,
+        Option("By default 1e-4; 1e-3 with LoRA; 1.5e-5 for a trained reader.", above=0, below=math.inf),
     ] = None
     lora_rank: Annotated[int, Option("Train adapters of this rank; 0 trains every weight.", at_least=0)] = 0
     dropout: Annotated[bool, Option("Use the backbone's dropout.")] = False

@@ -170,6 +170,13 @@ def test_a_dry_run_shows_the_plan_and_writes_nothing(nightly, tmp_path):
     assert contents(tmp_path) == before
 
 
+def test_a_dry_run_counts_the_answers_that_another_reader_would_change(nightly):
+    assert nightly.run(dry_run=True)["to_compute"] == 0
+    plan = nightly.run(dry_run=True, model="mini-base")
+    assert plan["changed"] == []
+    assert plan["to_compute"] == nightly.run(model="mini-base", allow_removal=True)["computed"] > 0
+
+
 def test_other_files_in_the_output_folder_are_never_touched(nightly, tmp_path):
     theirs = [nightly.out / name for name in ("notes.txt", f"images/{'a' * 32}.png", "images/x.partial")]
     for path in theirs:
