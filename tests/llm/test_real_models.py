@@ -67,6 +67,19 @@ def test_a_cached_prefix_and_a_batch_change_no_reply_and_the_prefix_is_read_once
     assert (prefix + rest, again) == (alone[1].input_tokens, rest)
 
 
+def test_reading_in_chunks_changes_no_reply(model, monkeypatch):
+    instructions = "Reply to the last question with one short sentence only."
+    facts = "The kettle holds two litres. " * 9 + "Its lid is green. What colour is the lid?"
+    prompts = {0: Prompt(instructions, facts), 1: Prompt(instructions, "What is the capital of France?")}
+    whole, widths = dict(model.reply(prompts)), []
+    monkeypatch.setattr("manualqa.models.llm.local.CPU_PREFILL_TOKENS", 16)
+    embedding = model._model.get_input_embeddings()
+    with embedding.register_forward_pre_hook(lambda _, inputs: widths.append(inputs[0].shape[1])):
+        assert dict(model.reply(prompts)) == whole
+    assert max(widths) == 16
+    assert "green" in whole[0].text
+
+
 def test_a_prompt_beyond_the_context_is_an_error_of_its_own(model):
     [(_, reply)] = model.reply({0: Prompt("", "word " * 9000)})
     assert "8,192 tokens" in reply.error

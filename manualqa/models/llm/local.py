@@ -24,6 +24,8 @@ MAX_TEXT_TOKENS = 320
 # A list of many regions or questions is long, and one that is cut off is lost whole.
 MAX_JSON_TOKENS = 1024
 BATCH_TOKENS = {"cpu": 8192, "cuda": 65536}
+# A CPU computes the masked half of attention too. Read in chunks of this size, most of that half is left out.
+CPU_PREFILL_TOKENS = 512
 
 
 class LocalModel:
@@ -106,6 +108,8 @@ class LocalModel:
         if cache is not None:
             inputs["cache"] = copy.deepcopy(cache)
             inputs["cache"].batch_repeat_interleave(len(rows))
+            if self._options.device == "cpu":
+                inputs["prefill_chunk_size"] = CPU_PREFILL_TOKENS
         return inputs
 
     @torch.no_grad()
