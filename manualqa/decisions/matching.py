@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Self
 
-from manualqa.decisions.wording import cleaned, question_hash, share_of_terms
+from manualqa.decisions.wording import asks_the_same, cleaned, question_hash, share_of_terms
 from manualqa.schemas.answers import Answer, Review
 from manualqa.schemas.decisions import Decision, ManualFacts, Origin
 
@@ -161,7 +161,7 @@ class Matching:
             if is_asked and (same_quotation or (decision.anchor and self._anchor_holds(decision))):
                 return decision
         for decision in self._approved(row.product_id, row.evidence or ""):
-            is_similar = share_of_terms(decision.question or "", message, row.product) >= MIN_SHARED_TERMS
+            is_similar = _answers_too(decision, decision.question or "", message, row.product)
             if is_similar and decision.evidence == row.evidence and not decision.is_chosen:
                 return decision
         return None
@@ -184,5 +184,11 @@ def entry_id(decision: Decision) -> str:
 
 def _is_reworded(decision: Decision, row: RowKey) -> bool:
     before = decision.generated_question or ""
-    shares = (share_of_terms(a, b, row.product) for a, b in ((before, row.question), (row.question, before)))
-    return min(shares) >= MIN_SHARED_TERMS
+    pairs = (before, row.question), (row.question, before)
+    return all(_answers_too(decision, one, other, row.product) for one, other in pairs)
+
+
+def _answers_too(decision: Decision, question: str, message: str, product: str) -> bool:
+    """Both got one quotation, which may cover "on" and "off". An editor may have written for just one."""
+    is_similar = share_of_terms(question, message, product) >= MIN_SHARED_TERMS
+    return is_similar and (decision.correction is None or asks_the_same(question, message, product))

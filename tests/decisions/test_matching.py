@@ -111,3 +111,44 @@ def test_a_later_ticket_follows_only_an_approval_that_answers_it(out, tmp_path, 
     publish(tickets, [refusal("t1", "Is there a timer?")], "answer")
     decide(tickets, ("t1", "approve", {"question": "Is there a timer?", "answer": "No."}), reviews=reviews)
     assert states(publish(tickets, [later], "answer"), reviews)["t2"] == state
+
+
+LOCK = "Hold the key for 3 seconds to turn the child lock on or off."
+TURN_ON = "How do I turn on the child lock?"
+
+
+@pytest.mark.parametrize(
+    ("approved", "later", "state"),
+    [
+        (TURN_ON, "How can we turn on the child lock, please?", "approved"),
+        (TURN_ON, "We have a toddler now. How do I turn on my Kettle K1's child lock?", "approved"),
+        (TURN_ON, "Turning on the child lock: how is it done?", "approved"),
+        (TURN_ON, "How do I turn off the child lock?", "unreviewed"),
+        (TURN_ON, "How do I turn off the child lock when it is on?", "unreviewed"),
+        (TURN_ON, "I did turn on the child lock. How do I undo that?", "unreviewed"),
+        (TURN_ON, "When do I turn on the child lock?", "unreviewed"),
+        (TURN_ON, "Why can't I turn on the child lock?", "unreviewed"),
+        ("How do I switch from eco to boost?", "How do I switch from boost to eco?", "unreviewed"),
+        ("How do I switch from eco to boost?", "How do I switch to eco from boost?", "unreviewed"),
+        ("How do I set the timer?", "How do I set timer 1?", "unreviewed"),
+        ("Wie schalte ich die Sperre ein?", "Wie schalte ich die Sperre aus?", "unreviewed"),
+    ],
+)
+def test_an_editors_wording_goes_only_to_tickets_that_ask_the_same(tmp_path, approved, later, state):
+    faq = publish(tmp_path / "faq", [entry("k-1", approved, LOCK)])
+    decide(faq, ("k-1", "approve", {"answer": "Hold the key until it lights up."}))
+    tickets = publish(tmp_path / "tickets", [entry("t1", later, LOCK)], "answer")
+    assert states(tickets, tmp_path / "faq.reviews") == {"t1": state}
+
+
+@pytest.mark.parametrize(
+    ("later", "expected"),
+    [
+        ("How can the kettle turn on its child lock?", {"k-2": "approved"}),
+        ("How do I turn off the child lock?", {"k-2": "unreviewed", "k-1": "missing"}),
+    ],
+)
+def test_an_editors_wording_passes_only_to_a_faq_entry_that_asks_the_same(tmp_path, later, expected):
+    out = publish(tmp_path / "out", [entry("k-1", TURN_ON, LOCK)])
+    decide(out, ("k-1", "approve", {"answer": "Hold the key until it lights up."}))
+    assert states(publish(out, [entry("k-2", later, LOCK)])) == expected
