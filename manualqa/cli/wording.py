@@ -66,6 +66,9 @@ def inspect(inspection: Inspection, arguments: Arguments) -> Iterator[str]:
 def gc(summary: CollectionSummary, arguments: Arguments) -> Iterator[str]:
     verb = "Would delete" if arguments["dry_run"] else "Deleted"
     yield f"{verb} {len(summary['deleted']):,} files, {summary['deleted_bytes'] / 1e6:,.1f} MB."
+    if count := summary["blanked_decisions"]:
+        yield f"{'Would take' if arguments['dry_run'] else 'Took'} its text out of {count:,} decisions."
+    yield from (f"Not purged: {one['place']}: {one['reason']}." for one in summary["not_reached"])
 
 
 def fetch(*_: Any) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """The decisions, as numbered files that are only ever added to, and copies of the pictures that they show."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import TYPE_CHECKING
@@ -46,8 +46,7 @@ class DecisionLog:
         # By subject, oldest first.
         self.latest: dict[str, Decision] = {}
         self._is_checked = False
-        matches = (_FILE_NAME.fullmatch(file.name) for file in self.folder.walk("decisions"))
-        numbers = sorted(int(match[1]) for match in matches if match)
+        numbers = self._numbers()
         with ThreadPoolExecutor(PARALLEL_REQUESTS if is_remote(location) else 1) as pool:
             for decisions in pool.map(self._read, numbers):
                 self._keep(decisions)
@@ -67,14 +66,25 @@ class DecisionLog:
         if not self._is_checked:
             check_exclusive_writes(self.folder)
             self._is_checked = True
-        lines = b"".join(_as_json().dump_json(decision) + b"\n" for decision in decisions)
         try:
-            self.folder.create(_file_name(self._next), lines)
+            self.folder.create(_file_name(self._next), _lines(decisions))
         except FileExistsError:
             return False
         self._next += 1
         self._keep(decisions)
         return True
+
+    def history(self) -> list[Decision]:
+        """Oldest first, with those that a later decision has replaced."""
+        return [decision for number in self._numbers() for decision in self._read(number)]
+
+    def rewrite(self, change: Callable[[Decision], Decision]) -> None:
+        """Only for purging, the one case in which a file changes. Every line keeps its place."""
+        for number in self._numbers():
+            decisions = self._read(number)
+            if (changed := list(map(change, decisions))) != decisions:
+                self.folder.write(_file_name(number), _lines(changed))
+            self._keep(changed)
 
     def keep_pictures(self, names: Iterable[str], out: Folder) -> None:
         """The output folder drops a picture as soon as the manual has changed."""
@@ -87,6 +97,10 @@ class DecisionLog:
         for decision in decisions:
             self.latest.pop(decision.subject, None)
             self.latest[decision.subject] = decision
+
+    def _numbers(self) -> list[int]:
+        matches = (_FILE_NAME.fullmatch(file.name) for file in self.folder.walk("decisions"))
+        return sorted(int(match[1]) for match in matches if match)
 
     def _read(self, number: int) -> list[Decision]:
         name = _file_name(number)
@@ -102,6 +116,10 @@ class DecisionLog:
 
 def _file_name(number: int) -> str:
     return f"decisions/{number:08}.jsonl"
+
+
+def _lines(decisions: Iterable[Decision]) -> bytes:
+    return b"".join(_as_json().dump_json(decision) + b"\n" for decision in decisions)
 
 
 def _copy_missing(names: Iterable[str], source: Folder, target: Folder) -> None:

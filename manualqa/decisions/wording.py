@@ -18,7 +18,6 @@ MAX_SLUG_CHARACTERS = 60
 _FILLER_WORDS = frozenset(ENGLISH.words("decisions.filler_words"))
 _QUESTION_WORDS = frozenset(ENGLISH.words("decisions.question_words"))
 
-cleaned = lru_cache(4096)(clean_message)
 
 
 def question_hash(question: str) -> str:

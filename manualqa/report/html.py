@@ -83,7 +83,7 @@ def _change_fields(change: Change) -> Row:
 
 
 def row_of(answer: Answer, page_images: Mapping[tuple[str, int], PageImage]) -> Row:
-    """Signatures go and contact details are masked, since a report is passed around more freely than the records."""
+    """Without signatures and contact details, since a report is passed around more than the records."""
     public = f"{answer['product'] or ''}\n{answer['text'] or ''}"
     regions_by_page: dict[tuple[str, int], list[object]] = {}
     for region in answer["regions"]:

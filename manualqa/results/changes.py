@@ -51,11 +51,11 @@ def keep_changes(folder: Folder, changes: Sequence[Change]) -> None:
 
 
 def redact_kept_changes(
-    folder: Folder, is_still_asked: Callable[[str], bool], quotable_manuals: Collection[str]
+    folder: Folder, is_still_asked: Callable[[str], bool], is_quotable: Callable[[str], bool]
 ) -> None:
     def redacted(change: Change) -> Change:
         is_asked = change["question"] is not None and is_still_asked(change["question"])
-        if is_asked and all(name in quotable_manuals for name in change["manuals"]):
+        if is_asked and all(map(is_quotable, change["manuals"])):
             return change
         question = change["question"] if is_asked else None
         return {**change, "question": question, "before": None, "after": None, "manuals": []}

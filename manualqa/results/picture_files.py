@@ -1,7 +1,7 @@
 """The pictures in an output folder: which a record needs, and deleting those that nothing needs."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from manualqa.infra.folder import Folder
@@ -27,7 +27,12 @@ def pictures_of(journal_record: Any) -> list[str]:
 
 
 def delete_pictures(folder: Folder, unneeded: Collection[str], journaled: Collection[str]) -> None:
-    """Only our own: those that the journal lists, or that bear our mark because a killed run drew them."""
-    for name in filter(_PICTURE_NAME.fullmatch, unneeded):
-        if name in journaled or PICTURE_MARK.encode() in folder.read(name)[:_HEADER_BYTES]:
-            folder.delete(name)
+    for name in own_pictures(folder, unneeded, journaled):
+        folder.delete(name)
+
+
+def own_pictures(folder: Folder, names: Collection[str], recorded: Collection[str]) -> Iterator[str]:
+    """Those that one of our records lists, or that bear our mark because a killed run drew them."""
+    for name in filter(_PICTURE_NAME.fullmatch, names):
+        if name in recorded or PICTURE_MARK.encode() in folder.read(name)[:_HEADER_BYTES]:
+            yield name

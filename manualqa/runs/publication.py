@@ -124,8 +124,9 @@ class Publication:
         if self._published.exists and (
             some_left or self._published.summary.get("snapshot") != snapshot.number
         ):
+            quotable = self._published.quotable_manuals
             redact_kept_changes(
-                self._output.folder, self._comparison.is_still_asked, self._published.quotable_manuals
+                self._output.folder, self._comparison.is_still_asked, lambda name: name in quotable
             )
         keep_changes(self._output.folder, self.changes)
 

@@ -107,9 +107,17 @@ class EvaluationSummary(Evaluation):
     shortfalls: list[str]
 
 
+class NotReached(TypedDict):
+    place: str
+    reason: str
+
+
 class CollectionSummary(TypedDict):
     deleted: list[str]
     deleted_bytes: int
+    # Of a purge: decisions that lost the manual's text, and known folders that may still hold some.
+    blanked_decisions: int
+    not_reached: list[NotReached]
 
 
 class SnapshotSizes(TypedDict):

@@ -29,49 +29,71 @@ def expired_files(store: Store, cutoff: float) -> Iterator[FileInfo]:
     yield from _unlisted(store, needed, max(snapshots, default=0), cutoff)
 
 
-def purge_manual(store: Store, name: str, dry_run: bool) -> list[FileInfo]:
-    """Remove every version of a manual from every snapshot, and delete its files.
+class Purge:
+    """Every version of one manual. Nothing changes before `remove`."""
 
-    Files that no snapshot lists go too: a version that failed, or was interrupted, is among them.
-    """
-    numbers = store.snapshot_files()
-    snapshots = [store.snapshot(number) for number in numbers]
+    def __init__(self, store: Store, name: str) -> None:
+        self._store, self._name = store, name
+        self._snapshots = [store.snapshot(number) for number in store.snapshot_files()]
+        self._versions = _versions_of(name, self._snapshots, store.url)
+        self._remains = list(map(self._purged, self._snapshots))
+        # Its names and product ids in any snapshot.
+        self.names: set[str] = set()
+        self.product_ids: set[str] = set()
+        for snapshot, rest in zip(self._snapshots, self._remains, strict=True):
+            self.names |= (own := snapshot.manuals.keys() - rest.manuals.keys())
+            self.product_ids |= {snapshot.catalog[one].product_id for one in own}
+        # Another manual may have had one of its names at another time.
+        self.other_names = {other for rest in self._remains for other in rest.manuals}
+        latest = self._remains[-1]
+        self.live_product_ids = {latest.catalog[other].product_id for other in latest.manuals}
+
+    def remove(self, dry_run: bool) -> list[FileInfo]:
+        """Remove it from every snapshot, and delete its files.
+
+        Files that no snapshot lists go too: a version that failed, or was interrupted, is among them.
+        """
+        store, latest, remains = self._store, self._snapshots[-1], self._remains
+        needed = {file for file in _files_of(remains) if _hash_in(file) not in self._versions}
+        # A minute ahead, in case the store's clock is.
+        files = list(_unlisted(store, needed, latest.number, time.time() + 60))
+        if dry_run:
+            return files
+
+        # A commit first, so that an indexer that started earlier conflicts instead of bringing it back.
+        store.commit(latest, latest.model, latest.recipe, remains[-1].manuals, routing=remains[-1].routing)
+        # Files before history: if this is interrupted, the name is still there to purge again.
+        for file in files:
+            store.folder.delete(file.name)
+            forget_download(store.url, file.name)
+        forget_asked_crops(self._versions)
+        for snapshot, rest in zip(self._snapshots, remains, strict=True):
+            if len(rest.manuals) < len(snapshot.manuals):
+                store.rewrite(rest)
+        return files
+
+    def _purged(self, snapshot: Snapshot) -> Snapshot:
+        kept = {
+            name: manual
+            for name, manual in snapshot.manuals.items()
+            if name != self._name and not (manual.segment and manual.segment.pdf in self._versions)
+        }
+        routing = still_valid(snapshot, (manual.segment for manual in kept.values() if manual.segment))
+        return replace(snapshot, manuals=kept, routing=routing)
+
+
+def _versions_of(name: str, snapshots: Sequence[Snapshot], url: str) -> set[str]:
+    """The hashes of its PDFs."""
     entries = [snapshot.manuals[name] for snapshot in snapshots if name in snapshot.manuals]
     if not entries:
-        raise ManualQAError(f"no snapshot of {store.url} lists a manual named {name!r}")
+        raise ManualQAError(f"no snapshot of {url} lists a manual named {name!r}")
     versions = {entry.segment.pdf for entry in entries if entry.segment}
-    latest = snapshots[-1]
-    if copies := sorted(n for n, s in latest.segments.items() if s.pdf in versions and n != name):
+    if copies := sorted(n for n, s in snapshots[-1].segments.items() if s.pdf in versions and n != name):
         raise ManualQAError(
             f"the same PDF is also in the store as {', '.join(copies)}; nothing was purged. "
             "Remove the copies from the source and index again first"
         )
-    versions |= _versions_under_earlier_names(snapshots, versions)
-
-    def purged(snapshot: Snapshot) -> Snapshot:
-        manuals = snapshot.manuals.items()
-        kept = {n: m for n, m in manuals if n != name and not (m.segment and m.segment.pdf in versions)}
-        routing = still_valid(snapshot, (manual.segment for manual in kept.values() if manual.segment))
-        return replace(snapshot, manuals=kept, routing=routing)
-
-    remains = list(map(purged, snapshots))
-    needed = {file for file in _files_of(remains) if _hash_in(file) not in versions}
-    # A minute ahead, in case the store's clock is.
-    files = list(_unlisted(store, needed, latest.number, time.time() + 60))
-    if dry_run:
-        return files
-
-    # A commit first, so that an indexer that started earlier conflicts instead of bringing it back.
-    store.commit(latest, latest.model, latest.recipe, remains[-1].manuals, routing=remains[-1].routing)
-    # Files before history: if this is interrupted, the name is still there to purge again.
-    for file in files:
-        store.folder.delete(file.name)
-        forget_download(store.url, file.name)
-    forget_asked_crops(versions)
-    for snapshot, rest in zip(snapshots, remains, strict=True):
-        if len(rest.manuals) < len(snapshot.manuals):
-            store.rewrite(rest)
-    return files
+    return versions | _versions_under_earlier_names(snapshots, versions)
 
 
 def _versions_under_earlier_names(snapshots: Sequence[Snapshot], versions: set[str]) -> set[str]:

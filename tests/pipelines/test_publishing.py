@@ -14,6 +14,7 @@ import pytest
 
 import manualqa
 from manualqa import ManualQAError
+from tests.decisions.folders import decide
 from tests.infra.processes import finished, started, wait_until
 from tests.pipelines.corpus import (
     ASKED,
@@ -195,6 +196,8 @@ def test_a_purged_manual_leaves_no_trace(nightly, tmp_path, comes_back):
         )
         for name in ("boiler", "steamer")
     }
+    topics = ((row, "approve", {"question": ASKED[0]}) for row in ("q0", "q1"))
+    assert decide(nightly.out, *topics)["recorded"] == 2
     # As after a run that was killed between drawing and recording.
     shutil.rmtree(nightly.out / ".manualqa/journal")
 
@@ -204,9 +207,12 @@ def test_a_purged_manual_leaves_no_trace(nightly, tmp_path, comes_back):
     assert len(contents(nightly.store / "pdfs")) == 1
     if comes_back:
         write_manual(nightly.manuals / "boiler.pdf", 12)
-    nightly.run()
+    counts = nightly.run()["review"]
+    assert (counts["approved"], counts["outdated"]) == (1, 1)
+    reviews = tmp_path / "out.reviews"
     for minutes in (90, 75, 66):
-        assert f"{minutes} minutes" not in all_text(nightly.out) + all_text(nightly.store)
+        assert f"{minutes} minutes" not in "".join(map(all_text, (nightly.out, nightly.store, reviews)))
+    assert contents(reviews / "images").keys() == {crops["steamer"].name}
     nightly.run(out=tmp_path / "fresh")
     for part in ("images", "pages"):
         assert contents(nightly.out / part) == contents(tmp_path / "fresh" / part)
