@@ -6,10 +6,12 @@ from itertools import groupby
 
 from manualqa.answering.selection import MAX_WORDS, Selection
 from manualqa.answering.units import UNQUOTED
+from manualqa.layout.markers import FOOTNOTE_OPENING
 from manualqa.retrieval.manual_index import ManualIndex
 from manualqa.schemas.answers import OMISSION, QuotedLine
 from manualqa.schemas.regions import Region, Role
-from manualqa.text.languages import ENGLISH
+from manualqa.text.cues import cue_languages, whole_cue
+from manualqa.text.languages import ENGLISH, language
 from manualqa.text.scripts import count_words
 from manualqa.text.words import sentences, terms
 
@@ -18,8 +20,8 @@ EXCERPT_WORDS = MAX_WORDS // 2
 # Skipping these leaves no gap in the text.
 _BESIDE_THE_TEXT = (*UNQUOTED, Role.CAPTION)
 
-# "(Model X200)", "Pro models only", "if fitted": a heading like this limits what stands under it.
-_QUALIFIER = re.compile(rf"\b{ENGLISH.cue('reading.qualifier')}\b|(?-i:\b[A-Z]+-?\d{{2,}})", re.IGNORECASE)
+# Not `\b`, since no space stands before a code in Chinese or Japanese.
+_MODEL_CODE = re.compile(r"(?<![A-Za-z\d])[A-Z]+-?\d{2,}")
 
 
 def quote(selection: Selection, index: ManualIndex, question: str) -> list[QuotedLine]:
@@ -32,15 +34,39 @@ def quote(selection: Selection, index: ManualIndex, question: str) -> list[Quote
         body = _lines(numbers, index, focus)
         texts = [text for _, text in body]
         path = index.regions[numbers[0]].headings
-        headings = [heading for heading in path[-2:] if _QUALIFIER.search(heading)][-1:]
+        headings = [heading for heading in path[-2:] if _limits_section(heading, texts[0], index)][-1:]
         if len(sections) > 1 or not any(texts):
             headings += path[-1:]
-        lines += [(None, heading) for heading in dict.fromkeys(headings) if heading not in texts] + body
+        noted = _headings_with_footnotes(numbers[0], index)
+        shown = (noted.get(heading, heading) for heading in path if heading in headings or heading in noted)
+        lines += [(None, heading) for heading in dict.fromkeys(shown) if heading not in texts] + body
     return [{"manual": index.name, "region": number, "text": text} for number, text in lines if text]
 
 
 def text_of(lines: Sequence[QuotedLine]) -> str:
     return "\n".join(line["text"] for line in lines)
+
+
+def _limits_section(heading: str, text_below: str, index: ManualIndex) -> bool:
+    """As "(Model X200)", "Pro models only" and "if fitted" do."""
+    # Not every language, since "solo" limits nothing in an English manual.
+    languages = {*cue_languages(f"{heading} {text_below}"), *map(language, index.languages)}
+    cues = (whole_cue(one, "reading.qualifier") for one in (ENGLISH, *languages) if one.data)
+    return any(cue.search(heading) for cue in (_MODEL_CODE, *cues))
+
+
+def _headings_with_footnotes(number: int, index: ManualIndex) -> dict[str, str]:
+    """From each heading over this region that cites a footnote, to its text with the note."""
+    path = index.regions[number].headings
+    noted: dict[str, str] = {}
+    for depth, title in enumerate(path, 1):
+        if FOOTNOTE_OPENING.search(title):
+            # The path has the title as it is printed. Only the heading's own region has the note.
+            earlier = (index.regions[n] for n in range(number, -1, -1) if n in index.regions)
+            own = next((r for r in earlier if r.role == Role.HEADING and r.headings == path[:depth]), None)
+            if own and own.text != title:
+                noted[title] = own.text
+    return noted
 
 
 def _lines(numbers: Sequence[int], index: ManualIndex, focus: str | None) -> list[tuple[int | None, str]]:

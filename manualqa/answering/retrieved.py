@@ -8,6 +8,7 @@ from manualqa.answering.candidates import Candidate, candidates_of
 from manualqa.answering.confidence import confidence
 from manualqa.answering.guarantees import reason_for_silence, refusal
 from manualqa.answering.selection import Selection, select
+from manualqa.retrieval.compound import MAX_PARTS
 from manualqa.retrieval.hits import Ranking
 from manualqa.retrieval.manual_index import ManualIndexes
 from manualqa.retrieval.reading import windows_of
@@ -55,8 +56,10 @@ class Retrieved(NamedTuple):
     ) -> Self:
         parts = [
             assess(ranking, indexes, calibration)._replace(shortlist=_shortlist(ranking, indexes))
-            for ranking in rankings
+            for ranking in rankings[:MAX_PARTS]
         ]
+        # One quotation would answer only some of the remaining questions, so the answer stays partial.
+        parts += [RetrievedPart(ranking.query.text, "not_found") for ranking in rankings[MAX_PARTS:]]
         return cls(parts, best_pages(rankings))
 
     @classmethod

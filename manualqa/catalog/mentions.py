@@ -118,8 +118,11 @@ class MentionFinder:
         """A known word that names no product by itself. "Sharp oven" is a name, though "sharp" is not."""
         if part.kind is not Kind.WORD:
             return False
-        if part.key in COMMON_NAMES or part.key not in self.vocabulary.names:
-            return part.key in COMMON_NAMES or part.key in self.vocabulary.kinds
+        if part.key in COMMON_NAMES:
+            return True
+        if part.key not in self.vocabulary.names:
+            is_kind = part.key in self.vocabulary.kinds
+            return is_kind or (not part.is_capitalised and self._is_in_lower_case(part.key))
         is_brand = is_first and part.is_capitalised and part.key in self.vocabulary.leading
         return not is_brand and self._is_in_lower_case(part.key)
 

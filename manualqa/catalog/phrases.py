@@ -22,6 +22,17 @@ _UNIT = re.compile(rf" ?{cue_in_any_language('products.after_number')}\b", re.IG
 _NO_PRODUCT_BEFORE = re.compile(rf"\b{cue_in_any_language('products.not_before')}\W+$", re.IGNORECASE)
 _NO_PRODUCT_AFTER = re.compile(rf" {cue_in_any_language('products.not_after')}\b", re.IGNORECASE)
 _INSIDE_NAME = frozenset(ENGLISH.words("products.inside_name"))
+_OWNED = re.compile(
+    rf"(?<!\w)(?P<verb>{ENGLISH.cue('products.before_amount')} )?{ENGLISH.cue('products.owner')} "
+    rf"(?:{ENGLISH.cue('products.modifier')} )*$",
+    re.IGNORECASE,
+)
+_NO_NAME = re.compile(
+    "|".join(ENGLISH.cue(f"products.{key}") for key in ("modifier", "not_before", "numbered"))
+)
+_WORD_AND_NUMBER = re.compile(
+    rf"[a-z]{{3,}} ([1-9]\d{{2,4}})(?={ENGLISH.cue('products.after_model_number')})"
+)
 # How far before a code the word "order" or "error" is looked for.
 _CONTEXT_CHARACTERS = 30
 
@@ -91,7 +102,7 @@ def _runs(
             continue
         is_capitalised = reads_capitals and place > 0 and word[0][0].isupper()
         part = _joined(question, words[place : place + MAX_WORDS_JOINED], vocabulary)
-        part = part or _single(word, vocabulary, is_capitalised)
+        part = part or _single(word, vocabulary, is_capitalised) or _word_before_number(question, word)
         if part is None or _is_something_else(question, part):
             continue
         if part.kind is Kind.VARIANT and place and _is_no_variant(word[0], words[place - 1][0], vocabulary):
@@ -144,6 +155,16 @@ def _single(word: re.Match[str], vocabulary: Vocabulary, is_capitalised: bool) -
     elif key in vocabulary.names or key in vocabulary.kinds or (is_capitalised and key not in COMMON_NAMES):
         kind = None if key in GENERIC_WORDS or len(key) == 1 else Kind.WORD
     return Part(kind, key, word.start(), word.end(), is_capitalised) if kind else None
+
+
+def _word_before_number(question: str, word: re.Match[str]) -> Part | None:
+    """In "my latitude 5400" the number shows that the word is a name, though it has no capital."""
+    name = _WORD_AND_NUMBER.match(question, word.start())
+    if not name or is_year(name[1]) or _NO_NAME.fullmatch(word[0]):
+        return None
+    owned = _OWNED.search(question, max(0, word.start() - 2 * _CONTEXT_CHARACTERS), word.start())
+    is_ordinary = any(word[0] in known for known in (FUNCTION_WORDS, GENERIC_WORDS, COMMON_NAMES))
+    return Part(Kind.WORD, word[0], *word.span()) if owned and not owned["verb"] and not is_ordinary else None
 
 
 def _is_no_variant(word: str, before: str, vocabulary: Vocabulary) -> bool:

@@ -41,7 +41,7 @@ def assemble(drafts: Sequence[PageDraft], outline: Sequence[Bookmark]) -> list[R
     entries = [entry for entry in entries if entry.text or entry.is_figure]
     mark_contents(entries, pages[-1].number)
     assign_headings(entries, outline, body)
-    attach_footnotes(entries, pages)
+    attach_footnotes(entries, pages, body.size)
     extend_notes(entries)
     assign_units(entries)
     find_procedures(entries)

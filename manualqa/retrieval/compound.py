@@ -9,8 +9,9 @@ from manualqa.text.cues import common_words, count_terms, cue_languages, whole_c
 from manualqa.text.languages import ENGLISH, Language
 from manualqa.text.words import FUNCTION_WORDS, sentences
 
-MAX_PARTS = 3
-# A question with fewer terms, such as "Is that normal?", only continues the one before it.
+# Each part costs a search. The questions after these stay together, and get no answer.
+MAX_PARTS = 10
+# A question with more terms names its own topic. A shorter one may depend on the question before it.
 MIN_TERMS = 2
 _QUESTION_MARKS = ("?", "？")
 
@@ -29,8 +30,10 @@ def split_question(message: str) -> list[str]:
         if _ends_with_question(before, language) and _holds_another_question(after, language, is_announced):
             parts.append(before if before.endswith(_QUESTION_MARKS) else f"{before}?")
             start = joint.end()
+            if len(parts) == MAX_PARTS:
+                break
     parts.append(message[start:])
-    if not 1 < len(parts) <= MAX_PARTS or reported_danger(message):
+    if len(parts) == 1 or reported_danger(message):
         return [message]
     return [parts[0], *(_with_topic(earlier, part, language) for earlier, part in pairwise(parts))]
 
@@ -49,8 +52,14 @@ def _joint(language: Language) -> re.Pattern[str]:
 
 
 def _ends_with_question(text: str, language: Language) -> bool:
-    last = "".join(sentences(text)[-1:])
-    return bool(whole_cue(language, "reading.question_opener").search(last) and count_terms(last, language))
+    """A follow-up such as "Is that normal?" may stand after the question."""
+    opener = whole_cue(language, "reading.question_opener")
+    said = sentences(text)
+    has_follow_up = len(said) > 1 and all(one.endswith(_QUESTION_MARKS) for one in said[-2:])
+    has_follow_up = has_follow_up and _count_topic_terms(said[-1], language) <= MIN_TERMS
+    return any(
+        opener.search(one) and count_terms(one, language) for one in said[-2 if has_follow_up else -1 :]
+    )
 
 
 def _holds_another_question(text: str, language: Language, is_announced: bool) -> bool:
@@ -61,7 +70,18 @@ def _holds_another_question(text: str, language: Language, is_announced: bool) -
     count = _count_topic_terms(asked, language)
     if is_announced or whole_cue(language, "reading.question_filler").match(asked):
         return count > 0
-    return count >= MIN_TERMS and not _refers_back(asked, language)
+    if count >= MIN_TERMS and not _refers_back(asked, language):
+        return True
+    # After other sentences, it more likely repeats a ticket's subject line.
+    is_follow_up = count <= MIN_TERMS and text.lstrip().startswith(asked) and bool(opener.search(asked))
+    return is_follow_up and _asks_something_new(asked, language)
+
+
+def _asks_something_new(follow_up: str, language: Language) -> bool:
+    """ "How do I change it?" does. "Is it normal?" only repeats the question before it."""
+    if whole_cue(language, "reading.asks_nothing_new").search(follow_up):
+        return False
+    return _count_topic_terms(whole_cue(language, "reading.refers_back").sub(" ", follow_up), language) > 0
 
 
 def _count_topic_terms(question: str, language: Language) -> int:

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -85,6 +86,46 @@ def test_a_heading_that_limits_the_models_is_quoted(library):
     assert text == "Steam cycle (Pro models only)\nThe steam cycle takes 20 minutes."
 
 
+def last_region_quoted(library, draft):
+    index = library.add(draft).profile().retriever.indexes["manual"]
+    return [line["text"] for line in quote(selection_of([max(index.regions)], 1.0, index.regions), index, "")]
+
+
+@pytest.mark.parametrize(
+    ("heading", "text"),
+    [
+        ("Dampf (nur Pro-Modelle)", "Das Programm dauert 20 Minuten und ist für die Wäsche nicht schädlich."),
+        (
+            "Vapor (solo modelos Pro)",
+            "El programa dura 20 minutos y no se puede usar con las prendas de lana.",
+        ),
+        ("Vapeur (selon le modèle)", "Le programme dure 20 minutes et ne convient pas pour les lainages."),
+        ("Vapore (se presente)", "Il programma dura 20 minuti e non è adatto per i capi di lana."),
+        ("Stoom (indien aanwezig)", "Het programma duurt 20 minuten en is niet geschikt voor de wol."),
+        ("Vapor (apenas modelos Pro)", "O programa dura 20 minutos e não deve ser usado com roupas de lã."),
+        ("Пар (только для моделей Pro)", "Программа длится 20 минут и не подходит для шерсти."),
+        ("蒸汽（仅限专业版）", "蒸汽程序需要二十分钟。"),
+        ("スチーム（Proモデルのみ）", "スチームコースは20分かかります。"),
+    ],
+)
+def test_a_heading_that_limits_the_models_is_quoted_in_any_language(library, heading, text):
+    assert last_region_quoted(library, Draft().section(heading).add(Role.PARAGRAPH, text)) == [heading, text]
+
+
+def test_an_english_heading_is_not_limited_by_a_word_of_another_language(library):
+    text = "Press the button to hear one channel."
+    assert last_region_quoted(library, Draft().section("Solo mode").add(Role.PARAGRAPH, text)) == [text]
+
+
+@pytest.mark.parametrize("below", [(), ("Duration",), ("Use", "Duration")])
+def test_the_footnote_of_a_heading_is_quoted_with_all_that_stands_under_it(library, below):
+    heading, text = "Steam cycle [Not sold in Canada.]", "It takes 20 minutes."
+    draft = Draft().section("Steam cycle*").add(Role.PARAGRAPH, text)
+    draft.regions[-2] = replace(draft.regions[-2], text=heading)
+    draft.regions[-1] = replace(draft.regions[-1], headings=("Steam cycle*", *below))
+    assert last_region_quoted(library, draft) == [heading, text]
+
+
 def test_a_fact_is_cut_out_of_a_long_paragraph(library):
     fact = "The child lock switches itself off after ten minutes."
     draft = Draft().section("General").add(Role.PARAGRAPH, f"{FILLER * 40}{fact} {FILLER * 3}".strip())
@@ -119,6 +160,24 @@ def test_a_question_in_two_parts_gets_both(library):
 def test_a_part_without_an_answer_makes_the_answer_partial(library):
     found = library.add(with_filter()).ask("How do I clean the filter and which wifi bands are supported?")
     assert (found["text"].splitlines(), found["partial"]) == ([WARNING, *STEPS], True)
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "Can I paint it?",
+        "How long does the warranty last? Which wifi bands are supported? Where is the HDMI port?",
+    ],
+)
+def test_a_short_follow_up_or_a_fourth_question_without_an_answer_makes_the_answer_partial(library, rest):
+    found = library.add(with_filter()).ask(f"How do I clean the filter? {rest}")
+    assert (found["text"].splitlines()[:4], found["partial"]) == ([WARNING, *STEPS], True)
+
+
+@pytest.mark.parametrize(("count", "is_partial"), [(4, False), (10, False), (12, True)])
+def test_only_questions_beyond_the_tenth_go_without_an_answer(library, count, is_partial):
+    found = library.add(with_filter()).ask(" ".join(["How do I clean the filter?"] * count))
+    assert (found["text"].splitlines(), found["partial"]) == ([WARNING, *STEPS], is_partial)
 
 
 def test_a_ticket_is_answered_as_it_arrives(library):

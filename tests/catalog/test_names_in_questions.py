@@ -26,6 +26,7 @@ COVERS = {
 }
 TEXT = (
     "Set the child lock of the dishwasher, robot vacuum or mower. E14 is a fault. Use USB-A or the SmartHub."
+    " Rinse the filter."
 )
 DISHWASHERS = "quellmar_dw45", "quellmar_dw50"
 
@@ -96,6 +97,8 @@ def test_a_name_picks_its_manuals_and_leaves_the_question(question, asked, manua
         "my Acme DW45",
         "my Acme",
         "my quellmar aqualine",
+        "my latitude 5400",
+        "my old esky 150",
         "the Acme Whirl",
         "the XK9000",
         "my XK-9000",
@@ -123,6 +126,13 @@ def test_a_product_without_a_manual_is_unknown(product):
         "How do I reset my SmartHub?",
         "Can it run at 230V for 45 minutes?",
         "Does it work with my TV?",
+        "How do I connect my latitude 5400?",
+        "Can I charge my battery 500 times?",
+        "Is my voltage 230?",
+        "Why is my tank 100% full?",
+        "It rejects my password 1234",
+        "Why can I not reach my router 192.168.0.1?",
+        "Where can I buy my filter 120?",
         "What is the code for a Voltara player?",
     ],
 )

@@ -136,6 +136,21 @@ def test_a_sentence_takes_its_footnote_but_a_power_does_not(document, sheet):
     )
 
 
+def test_a_heading_takes_its_footnote(document, sheet):
+    sheet.heading(50, 100, "Steam cycle*")
+    sheet.text(50, 130, SENTENCE, SENTENCE)
+    sheet.text(50, 600, "* Not sold in Canada.", size=8)
+    heading, body, *_ = regions_of(document)
+    assert (heading.role, heading.text) == (Role.HEADING, "Steam cycle [Not sold in Canada.]")
+    assert body.headings == ("Steam cycle*",)
+
+
+def test_a_step_is_not_taken_for_the_footnote_of_a_heading(document, sheet):
+    sheet.heading(50, 100, "Steam cycle¹")
+    sheet.text(50, 130, "1. Open the door.", "2. " + SENTENCE)
+    assert texts(regions_of(document), Role.HEADING) == ["Steam cycle¹"]
+
+
 def test_a_step_is_not_taken_for_a_footnote(document, sheet):
     set_line(sheet, 50, 100, "The shelf holds 25", raised("1"), " kg.")
     sheet.text(50, 130, "1. Open the door.", "2. " + SENTENCE)

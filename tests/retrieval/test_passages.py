@@ -73,6 +73,14 @@ def test_sentences_survive_abbreviations_and_step_numbers():
         ("How do I pair and unpair a remote?", ["How do I pair and unpair a remote?"]),
         ("It fell in water and can I dry it?", ["It fell in water and can I dry it?"]),
         ("What is Eco and how do I reset the timer?", ["What is Eco?", "how do I reset the timer?"]),
+        ("Where is the fuse? How do I change it?", ["Where is the fuse?", "fuse\nHow do I change it?"]),
+        (
+            "Why does it beep? Is that normal? Where is the spare fuse?",
+            ["Why does it beep? Is that normal?", "Where is the spare fuse?"],
+        ),
+        ("Is it working? It hums. Can I test it?", ["Is it working? It hums. Can I test it?"]),
+        ("Why does it beep? Can you help?", ["Why does it beep? Can you help?"]),
+        ("Why does it beep? What should I do?", ["Why does it beep? What should I do?"]),
         ("Where is the fuse? Is that normal?", ["Where is the fuse? Is that normal?"]),
         (
             "Why does it beep? It starts when I shut the lid.",

@@ -13,7 +13,7 @@ from manualqa.text.cues import cue_languages
 from manualqa.text.languages import ENGLISH, all_languages
 from manualqa.text.orders import asks_about_an_order
 
-# By kind: smoke, sparks, a swollen battery, gas and a shock.
+# By kind: smoke, sparks, a swollen battery, gas, a shock, an explosion and melting.
 REPORTS = [
     "It is smoking|Das Gerät qualmt|Il y a de la fumée|No arranca, sale humo"
     "|Esce fumo dal retro|Er komt rook uit"
@@ -27,6 +27,8 @@ REPORTS = [
     "|Пахнет газом|有煤气味|ガス臭いです",
     "I got a shock|Stromschlag bekommen|J'ai pris une décharge|Me dio un calambre|Ho preso la scossa"
     "|Ik kreeg een schok|Levei um choque|Бьёт током|我被电了|感電しました",
+    "It exploded|Akku explodiert|电池爆炸了",
+    "The plug melted|Stecker geschmolzen|Вилка оплавилась",
 ]
 WARNINGS = [
     "If it smokes, unplug it.|Bei Rauchentwicklung Stecker ziehen."
@@ -36,6 +38,8 @@ WARNINGS = [
     "|No cargue una batería hinchada.|电池膨胀时停用。",
     "If you smell gas, leave.|Bij gaslucht: ventileer.|In caso di odore di gas, uscire.",
     "Risk of shock.|Risco de choque.|Опасность поражения током.|感電のおそれ。",
+    "It may explode.|Explosionsgefahr.|Riesgo de explosión.|Rischio di esplosione.|破裂のおそれ。",
+    "Replace a melted plug.|Geschmolzene Kabel ersetzen.|Si le câble a fondu, débranchez.|插头熔化时停用。",
 ]
 
 
@@ -152,6 +156,11 @@ def test_announced_bullets_are_a_procedure_and_numbered_safety_rules_are_none():
         ("Как почистить фильтр и где находится предохранитель?", 2),
         ("怎么清洗滤网？另外保修期多久？", 2),
         ("フィルターはどう洗いますか？それと、保証期間は何年ですか？", 2),
+        ("Wo sitzt die Sicherung? Wie wechsle ich das?", 2),
+        ("¿Dónde está el fusible? ¿Cómo lo cambio?", 2),
+        ("Где находится предохранитель? Как его заменить?", 2),
+        ("Почему он пищит? Что делать?", 1),
+        ("Pourquoi le four sonne ? Est-ce normal ?", 1),
         ("Warum piept das Gerät? Ist das normal?", 1),
         ("Peut-on le laver et comment ?", 1),
         ("为什么一直响？这正常吗？", 1),

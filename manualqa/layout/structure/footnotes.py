@@ -1,4 +1,4 @@
-"""Puts each footnote into the row or sentence that cites it, so that no quotation lacks its condition."""
+"""Puts each footnote into the row, sentence or heading that cites it, so that no quotation lacks it."""
 
 import re
 import unicodedata
@@ -36,7 +36,7 @@ class _Note(NamedTuple):
     is_plain: bool
 
 
-def attach_footnotes(entries: list[Entry], pages: Sequence[PageDraft]) -> None:
+def attach_footnotes(entries: list[Entry], pages: Sequence[PageDraft], body_size: float) -> None:
     """The pages still have their furniture, which includes a footnote that is repeated on each of them."""
     citing = [entry for entry in entries if _may_cite(entry)]
     by_number = {page.number: page for page in pages}
@@ -50,7 +50,7 @@ def attach_footnotes(entries: list[Entry], pages: Sequence[PageDraft]) -> None:
             if number in by_number:
                 if number not in notes:
                     notes[number] = list(_notes(by_number[number]))
-                for note in _notes_for(entry, notes[number], by_number[number]):
+                for note in _notes_for(entry, notes[number], by_number[number], body_size):
                     found.setdefault(note.key, (number, note))
         used = _insert_notes(entry, {key: note for key, (_, note) in found.items()})
         for number, note in map(found.__getitem__, used):
@@ -68,7 +68,7 @@ def _insert_notes(entry: Entry, notes: dict[str, _Note]) -> set[str]:
 
 
 def _may_cite(entry: Entry) -> bool:
-    if entry.role in (Role.HEADING, Role.FIGURE, Role.CONTENTS, Role.HEADER_ROW):
+    if entry.role in (Role.FIGURE, Role.CONTENTS, Role.HEADER_ROW):
         return False
     return ("*" in entry.text or not entry.text.isascii()) and bool(_CITATION.search(entry.text))
 
@@ -106,7 +106,7 @@ def _plain_notes(key: str, text: str, paragraph: Paragraph) -> Iterator[_Note]:
     yield _Note(key, text, paragraph, is_plain=True)
 
 
-def _notes_for(entry: Entry, notes: list[_Note], page: PageDraft) -> list[_Note]:
+def _notes_for(entry: Entry, notes: list[_Note], page: PageDraft, body_size: float) -> list[_Note]:
     """The notes that the entry can mean, the likeliest first: those after it, and then those lower down."""
     order = {block.box: index for index, block in enumerate(page.blocks)}
     start = order.get(entry.source.box, -1) if entry.page == page.number else -1
@@ -120,6 +120,8 @@ def _notes_for(entry: Entry, notes: list[_Note], page: PageDraft) -> list[_Note]
             break
     size = entry.source.rows[-1].look.size if isinstance(entry.source, Table) else 0.0
     size = entry.paragraph.style.size if entry.paragraph else size
+    if entry.role is Role.HEADING:  # steps are smaller than a heading too
+        size = min(size, body_size)
     fitting = [
         note
         for note in notes

@@ -77,7 +77,8 @@ class ProductNames:
         return without_names(question, own, written, keeps_model)
 
     def _is_ordinary(self, key: str) -> bool:
-        consulted = dict.fromkeys([*self._vocabulary.names[key][:MANUALS_CONSULTED], *self._sample])
+        bearers = self._vocabulary.names.get(key, [])
+        consulted = dict.fromkeys([*bearers[:MANUALS_CONSULTED], *self._sample])
         return any(
             wording.writes_in_lower_case(key) for wording in map(self._wording_of, consulted) if wording
         )
