@@ -5,7 +5,7 @@ from manualqa.schemas.fingerprints import fingerprint
 from manualqa.text.languages import table_fingerprint
 
 # Raise it when the same store, question and settings would give another answer.
-ANSWER_VERSION = 5
+ANSWER_VERSION = 6
 
 
 def answering_fingerprint() -> str:

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Self
 
-from manualqa.decisions.wording import asks_the_same, cleaned, question_hash, share_of_terms
+from manualqa.decisions.wording import asks_the_same, question_hash, share_of_terms
 from manualqa.schemas.answers import Answer, Review
 from manualqa.schemas.decisions import Decision, ManualFacts, Origin
+from manualqa.text.messages import clean_message
 
 # Two questions that got the same quotation ask the same if one has this share of the other's terms.
 MIN_SHARED_TERMS = 0.5
@@ -153,7 +154,7 @@ class Matching:
         """An approved question that this row asks again: in the same words, or with the same quotation."""
         if not row.may_follow:
             return None
-        message = cleaned(row.question)
+        message = clean_message(row.question)
         asked = question_hash(message)
         for decision in self._approved(row.product_id, asked):
             is_asked = asked in (decision.message, question_hash(decision.question or ""))

@@ -9,12 +9,13 @@ from typing import NamedTuple
 from manualqa.decisions.corrections import pictures_shown
 from manualqa.decisions.entries import Entries, Entry
 from manualqa.decisions.matching import RowKey
-from manualqa.decisions.wording import cleaned, question_hash, slug_of, why_unpublishable
+from manualqa.decisions.wording import question_hash, slug_of, why_unpublishable
 from manualqa.schemas.answers import Answer
 from manualqa.schemas.decisions import Content, Decision, Verdict
 from manualqa.schemas.errors import ManualQAError
 from manualqa.schemas.fingerprints import fingerprint
 from manualqa.schemas.summaries import Failure
+from manualqa.text.messages import clean_message
 
 MAX_ANSWER_CHARACTERS = 20_000
 MAX_CATEGORY_CHARACTERS = 80
@@ -73,7 +74,7 @@ def undecided(entries: Entries, key: RowKey, found: Answer) -> Decision:
         language=str(found.get("language") or "en") if is_faq else key.language,
         evidence=key.evidence,
         asked=key.asked,
-        message=key.asked if is_faq else question_hash(cleaned(key.question)),
+        message=key.asked if is_faq else question_hash(clean_message(key.question)),
         generated_question=key.question if is_faq else None,
         question=key.question if is_faq else None,
         category=_category(found),

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from manualqa.decisions.matching import MIN_SHARED_TERMS, Matching, RowKey, entry_id
-from manualqa.decisions.wording import MAX_QUESTION_CHARACTERS, cleaned
+from manualqa.decisions.wording import MAX_QUESTION_CHARACTERS
 from manualqa.results.spreadsheets import write_spreadsheet
 from manualqa.schemas.answers import Answer
 from manualqa.schemas.decisions import Decision
 from manualqa.text.courtesies import asks
 from manualqa.text.masking import mask_contacts
+from manualqa.text.messages import clean_message
 from manualqa.text.words import sentences, terms
 
 TOPICS_FILE = "topics.csv"
@@ -57,7 +58,7 @@ class Topics:
             return
         review, decision, _ = self._matching.standing(key)
         entry = decision if review == "approved" and decision and decision.question else None
-        question, own_terms = _question_of(cleaned(key.question), key.product)
+        question, own_terms = _question_of(clean_message(key.question), key.product)
         group = key.product_id, key.evidence, record["text"] if review == "approved" else None
         topic = self._by_entry.get(entry.subject) if entry else self._nearest(group, own_terms, key.evidence)
         if topic is None:
@@ -105,7 +106,7 @@ class Topics:
 
 def suggested_question(message: str, product: str, answer: str | None) -> str:
     """What a ticket asks, with contact details masked. An editor may publish it, or write a better one."""
-    return _masked(_question_of(cleaned(message), product)[0], product, answer)
+    return _masked(_question_of(clean_message(message), product)[0], product, answer)
 
 
 def _masked(question: str, product: str, answer: str | None) -> str:

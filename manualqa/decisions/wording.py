@@ -8,7 +8,6 @@ from manualqa.schemas.fingerprints import fingerprint
 from manualqa.text.courtesies import asks
 from manualqa.text.languages import ENGLISH
 from manualqa.text.masking import mask_contacts
-from manualqa.text.messages import clean_message
 from manualqa.text.words import sentences, terms, words
 
 MAX_QUESTION_CHARACTERS = 250
@@ -17,7 +16,6 @@ MAX_SLUG_CHARACTERS = 60
 
 _FILLER_WORDS = frozenset(ENGLISH.words("decisions.filler_words"))
 _QUESTION_WORDS = frozenset(ENGLISH.words("decisions.question_words"))
-
 
 
 def question_hash(question: str) -> str:

@@ -6,7 +6,7 @@ from manualqa.schemas.fingerprints import fingerprint
 from manualqa.text.languages import table_fingerprint
 
 # Raise this whenever the same PDF would give different regions, so that stores parse it again.
-LAYOUT_VERSION: int = 4
+LAYOUT_VERSION: int = 5
 
 _LIBRARIES = "pymupdf", "rapidocr", "py3langid"
 
