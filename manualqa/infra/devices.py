@@ -60,6 +60,13 @@ def gpu_fault() -> str | None:
     return None
 
 
+def smallest_gpu_bytes() -> int:
+    import torch
+
+    cards = map(torch.cuda.get_device_properties, range(torch.cuda.device_count()))
+    return min((int(card.total_memory) for card in cards), default=0)
+
+
 def uses_local_gpu(is_present: bool, is_demanded: bool) -> bool:
     """A GPU that torch cannot use gets a warning, or an error if the user asked for it."""
     fault = gpu_fault() if is_present else "none was found"

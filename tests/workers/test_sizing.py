@@ -1,7 +1,7 @@
 import pytest
 
 from manualqa.infra.machine import NodeSize
-from manualqa.workers.engine.sizing import cpu_actors, cpu_ranks, gpu_actors
+from manualqa.workers.engine.sizing import cpu_actors, cpu_ranks, gpu_actors, gpu_room
 
 
 @pytest.mark.parametrize(
@@ -16,6 +16,27 @@ from manualqa.workers.engine.sizing import cpu_actors, cpu_ranks, gpu_actors
 )
 def test_only_a_light_model_shares_a_gpu_unasked(cpus, gpus, wanted, is_light, can_grow, expected):
     assert gpu_actors(cpus, gpus, wanted, is_light, can_grow) == expected
+
+
+@pytest.mark.parametrize(
+    ("cpus", "gpus", "memory", "gpu_memory", "expected"),
+    [
+        (16, 1, 127, 79, 16),
+        (64, 1, 500, 140, 16),
+        (24, 4, 500, 79, 24),
+        (16, 1, 127, 22, 5),
+        (16, 1, 40, 79, 6),
+        (16, 1, 15, 8, 4),
+        (1, 2, 127, 79, 2),
+    ],
+)
+def test_a_known_gpu_takes_an_actor_for_each_cpu_as_far_as_both_memories_allow(
+    cpus, gpus, memory, gpu_memory, expected
+):
+    room = gpu_room(NodeSize(cpus, gpus, memory * 1024**3), gpu_memory * 1024**3)
+    actors, share = gpu_actors(cpus, gpus, None, True, False, room)
+    assert actors == expected == gpus * round(1 / share)
+    assert gpu_actors(cpus, gpus, None, False, False, room) == (gpus, 1)
 
 
 def test_training_ranks_fit_the_smallest_node():

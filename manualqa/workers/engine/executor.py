@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Self
 
-from manualqa.infra.devices import uses_local_gpu
+from manualqa.infra.devices import smallest_gpu_bytes, uses_local_gpu
 from manualqa.infra.machine import NodeSize, usable_memory
 from manualqa.infra.storage import is_remote
 from manualqa.models.llm.prompts import Role
@@ -18,7 +18,14 @@ from manualqa.schemas.options import Option
 from manualqa.schemas.settings import RuntimeOptions
 from manualqa.workers.engine.pools import Pool
 from manualqa.workers.engine.scheduler import Scheduler
-from manualqa.workers.engine.sizing import CPUS_PER_GPU, DRIVER_BYTES, cpu_actors, cpu_ranks, gpu_actors
+from manualqa.workers.engine.sizing import (
+    CPUS_PER_GPU,
+    DRIVER_BYTES,
+    cpu_actors,
+    cpu_ranks,
+    gpu_actors,
+    gpu_room,
+)
 from manualqa.workers.engine.tasks import CheckPaths, Job, Task, Value, result_of
 from manualqa.workers.language_pools import LanguagePools
 
@@ -149,7 +156,9 @@ class Executor:
         is_light = bool(model and not model.has_decoder and not loads_writer)
         cpu_pool = model_pool = Pool(cpus=1, gpus=0, size=self._workers or 1)
         if self._runtime.device == "cuda":
-            size, share = gpu_actors(cpus, gpus, self._workers, is_light, can_grow=not self._embedded)
+            # Ray does not tell how large a cluster's GPUs are.
+            room = gpu_room(nodes[0], smallest_gpu_bytes()) if self._embedded else 0
+            size, share = gpu_actors(cpus, gpus, self._workers, is_light, not self._embedded, room)
             # The pools ask for different resources, so neither can starve the other.
             model_pool = Pool(cpus=0, gpus=share, size=size)
             cpu_pool.size = 1 if self._embedded else round(CPUS_PER_GPU * size * share)
