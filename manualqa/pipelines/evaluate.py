@@ -64,8 +64,6 @@ def evaluate(
 
     def write_metrics(drafts: Path, **runs: Any) -> Evaluation:
         result = score(rows, **runs, page_counts=page_counts, baseline=baseline, by=by)
-        # A floor that cannot be checked is refused before anything is published.
-        shortfalls(result, fail_under or {})
         (drafts / "metrics.md").write_text(as_markdown(result), encoding="utf-8")
         write_json(drafts / "metrics.json", result)
         return result

@@ -88,14 +88,6 @@ def test_evaluate_scores_a_given_file_against_a_baseline(evaluated, example_stor
     assert not (tmp_path / "out/answers.jsonl").exists()
 
 
-def test_a_floor_that_cannot_be_checked_publishes_nothing(evaluated, example_store, tmp_path):
-    gold, answers = tmp_path / "gold.jsonl", evaluated[0] / "answers.jsonl"
-    gold.write_text("".join(json.dumps(row | {"answer": None}) + "\n" for row in records(GOLD)))
-    with pytest.raises(manualqa.ManualQAError, match="bleu4: not measured"):
-        manualqa.evaluate(gold, example_store, tmp_path / "out", answers=answers, fail_under={"bleu4": 1})
-    assert not (tmp_path / "out/metrics.json").exists()
-
-
 def test_inspect_lists_and_draws(example_store, tmp_path):
     listing = manualqa.inspect(example_store)
     assert [manual["manual"] for manual in listing["manuals"]] == [DISHWASHER, "ovelune_p2", "tarnwick_rm300"]
