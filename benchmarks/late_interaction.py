@@ -4,11 +4,12 @@
 
 All pages are in one index. The first 1,000 are real, and the rest are spliced from halves of those.
 A page scores as its best passage, by the weighted sum of each question token's best cosine. The exact top
-five come from that sum over all passages in fp32.
+five come from that sum over all passages in fp32. A page that ties with the fifth counts as one of them.
 """
 
 import argparse
 import json
+import sys
 import time
 from pathlib import Path
 
@@ -33,6 +34,9 @@ from manualqa.store.store import Store
 
 REAL_PAGES, QUESTIONS, TOP = 1000, 128, 5
 PASSAGES_PER_FILE = 50_000
+# By bits: the even step that loses least of a normal distribution, in standard deviations (Max, 1960).
+STEPS = {1: 1.596, 2: 0.996, 4: 0.335}
+TIE = 1e-6
 
 
 class Corpus:
@@ -94,15 +98,24 @@ class Corpus:
         snapshot = Snapshot(1, "", PRESETS["mini"], segment.recipe, {"all": Manual("all", "", segment)})
         return ManualIndex(StoredCorpus(store, snapshot), "all", matcher_for("cpu"))
 
-    def exact(self, pages: int, weighted: list[np.ndarray]) -> list[set[int]]:
+    def page_scores(self, pages: int, weighted: list[np.ndarray], bits: int | None = None) -> np.ndarray:
+        """[questions, pages], from every vector: in fp32, or rounded to so many bits a dimension."""
         numbers, pairs = self.passages(pages)
         vectors, starts = np.concatenate(self.halves), np.cumsum([0, *map(len, self.halves)])[:-1]
-        tops = []
-        for question in weighted:
+        if bits:
+            most = 2**bits // 2
+            vectors = np.floor(vectors / (STEPS[bits] * vectors.std())).clip(-most, most - 1) + 0.5
+            vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        scores = np.full((len(weighted), pages), -np.inf, np.float32)
+        for own, question in zip(scores, weighted, strict=True):
             best = np.maximum.reduceat(vectors @ question.T, starts)
-            scores = np.maximum(best[pairs[:, 0]], best[pairs[:, 1]]).sum(axis=1)
-            tops.append(top_pages(numbers[np.argsort(-scores)[:200]].tolist()))
-        return tops
+            np.maximum.at(own, numbers, np.maximum(best[pairs[:, 0]], best[pairs[:, 1]]).sum(axis=1))
+        return scores
+
+
+def top_pages_with_ties(scores: np.ndarray) -> set[int]:
+    """Spliced pages share halves, so several can have the very same score."""
+    return set(np.flatnonzero(scores >= np.sort(scores)[-TOP] - TIE).tolist())
 
 
 def top_pages(ranked: list[int]) -> set[int]:
@@ -125,7 +138,10 @@ def fast_plaid(
         **{f"{name}_lengths": list(map(len, rows)) for name, rows in arrays.items()},
     )
     script = Path(__file__).with_name("peers") / "plaid_search.py"
-    runs = timed(PEERS["late"], script, work / "vectors.npz", fresh(work / "plaid")).summary
+    runs = {}
+    # Four bits is its default. A second index of the larger size would take too long.
+    for bits in (4, 1) if pages == REAL_PAGES else (4,):
+        runs |= timed(PEERS["late"], script, work / "vectors.npz", fresh(work / "plaid"), bits).summary
     return {
         name: {
             "questions/s": run["rate"],
@@ -150,8 +166,11 @@ def main() -> None:
     for pages in arguments.pages:
         index = corpus.index(pages, arguments.work / "late")
         weighted = [query.vectors * index.token_weights(query)[:, None] for query in queries]
-        exact, found = corpus.exact(pages, weighted), {}
-        for candidates in (fusion_of(model.config).candidates, 1024):
+        exact, found = list(map(top_pages_with_ties, corpus.page_scores(pages, weighted))), {}
+        for bits in STEPS:
+            tops = [top_pages(np.argsort(-row).tolist()) for row in corpus.page_scores(pages, weighted, bits)]
+            found[f"every passage, {bits} bits"] = {"of the exact top 5": share(tops, exact)}
+        for candidates in (fusion_of(model.config).candidates, 256, 1024):
             fusion, start = Fusion(Signals(1, 0, 0), candidates), time.perf_counter()
             hits = index.search([Search(query) for query in queries], fusion)
             tops = [
@@ -166,6 +185,7 @@ def main() -> None:
         if pages in arguments.peer_pages:
             found |= fast_plaid(corpus, pages, weighted, exact, arguments.work)
         figures[f"{pages:,} pages"] = found
+        print(f"{pages:,} pages: {found}", file=sys.stderr)
     print(json.dumps(figures))
 
 
