@@ -1,8 +1,9 @@
-"""From the picture of a page or a line to its words."""
+"""Text recognition with RapidOCR, whose models come inside its wheel."""
 
 import math
+from functools import cache
 from statistics import fmean, median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pymupdf
@@ -13,7 +14,6 @@ from manualqa.layout.frames import Frame
 from manualqa.layout.geometry import height, shifted, width
 from manualqa.layout.source.cyrillic import LOOKALIKES, is_cyrillic, read_cyrillic
 from manualqa.layout.source.lines import ASCENT_EMS, DESCENT_EMS, Line, Word
-from manualqa.layout.source.ocr_engine import ocr_engine
 from manualqa.layout.source.scans import render_grey
 from manualqa.layout.source.scraps import without_lone_characters
 from manualqa.layout.source.visibility import MIN_INK_CONTRAST
@@ -23,6 +23,9 @@ from manualqa.text.scripts import UNSPACED
 # Detection costs by the pixel, so the page is drawn just large enough for its smaller type.
 GLYPH_PIXELS = 8.5
 PIXELS_PER_POINT = (0.5, 3.0)
+MAX_SIDE_PIXELS = 6000
+# Bounds the detector's memory. The lines that it finds are still read at full size.
+DETECTION_SIDE_PIXELS = 1600
 # After a larger picture, the detector is not left holding its memory.
 MAX_KEPT_DETECTION_PIXELS = 500_000
 MIN_SCORE = 0.6
@@ -110,7 +113,7 @@ def _tightened(pixels: NDArray[np.uint8], readings: list[_Reading]) -> list[_Rea
 
 def recognise_line(pixels: NDArray[np.uint8]) -> tuple[str, float]:
     """The text of a colour picture of one line, and its score."""
-    result = ocr_engine().recognize_txt([np.ascontiguousarray(pixels)])
+    result = _engine().recognize_txt([np.ascontiguousarray(pixels)])
     return result.txts[0], result.scores[0]
 
 
@@ -148,12 +151,12 @@ def _other_turns(readings: list[_Reading]) -> tuple[int, ...]:
 def _read(pixels: NDArray[np.uint8]) -> list[_Reading]:
     # In two steps, since the engine's single call drops the lines in which it knows no letter.
     colours = np.dstack([pixels] * 3)
-    boxes = getattr(ocr_engine()(colours, use_rec=False), "boxes", None)
+    boxes = getattr(_engine()(colours, use_rec=False), "boxes", None)
     if pixels.size > MAX_KEPT_DETECTION_PIXELS:
-        ocr_engine().text_det = None  # the engine loads it again when it is needed
+        _engine().text_det = None  # the engine loads it again when it is needed
     if boxes is None or not len(boxes):
         return []
-    result = ocr_engine().recognize_txt(ocr_engine().crop_text_regions(colours, boxes.astype(np.float32)))
+    result = _engine().recognize_txt(_engine().crop_text_regions(colours, boxes.astype(np.float32)))
     found = zip(boxes.tolist(), result.txts, result.scores, strict=True)
     readings = [_Reading(corners, _tidy(text), score) for corners, text, score in found]
     return _with_other_script(pixels, readings)
@@ -210,3 +213,26 @@ def _words(reading: _Reading, usual_thickness: float, bold: bool, scale: float, 
         words.append(Word(frame.to_view(box), text, style))
         left = box[2] + step
     return words
+
+
+@cache
+def _engine() -> Any:
+    from rapidocr import RapidOCR
+
+    return RapidOCR(
+        params={
+            "Global.log_level": "critical",
+            "Global.use_cls": False,
+            "Global.text_score": 0.0,
+            "Global.max_side_len": MAX_SIDE_PIXELS,
+            "Det.limit_type": "max",
+            "Det.limit_side_len": DETECTION_SIDE_PIXELS,
+            "Rec.rec_batch_num": 1,
+            # The width is a minimum, to which short lines are padded.
+            "Rec.rec_img_shape": [3, 48, 48],
+            # Without it, each layer asks the system for fresh memory, a third of the detector's time.
+            "EngineConfig.onnxruntime.enable_cpu_mem_arena": True,
+            "EngineConfig.onnxruntime.intra_op_num_threads": 1,
+            "EngineConfig.onnxruntime.inter_op_num_threads": 1,
+        }
+    )
