@@ -16,7 +16,7 @@ auth:
 
 docker:
   # Built from the Dockerfile.
-  image: YOUR_REGISTRY/manualqa:0.3.0
+  image: YOUR_REGISTRY/manualqa:0.4.0
   container_name: manualqa
   # Without these, NVIDIA's runtime shows a container no GPU. They do nothing on a node that has none.
   run_options: [-e NVIDIA_VISIBLE_DEVICES=all, "-e NVIDIA_DRIVER_CAPABILITIES=compute,utility"]

@@ -100,14 +100,14 @@ def every_command(data: Path, work: Path, s3: str | None) -> None:
 def scaling(data: Path, work: Path) -> None:
     here = fresh(work / "scaling")
     here.mkdir()
-    corpus, runs = workload("corpus", data, here), {}
+    large, runs = workload("large", data, here), {}
     for workers in (1, 2):
         options = "--store", here / f"store{workers}", "--workers", workers
-        runs["index", workers] = command("index", corpus.manuals, *options)
+        runs["index", workers] = command("index", large.manuals, *options)
         runs["answer", workers] = command(
-            "answer", corpus.questions, *options, "--out", here / f"out{workers}"
+            "answer", large.questions, *options, "--out", here / f"out{workers}"
         )
-    print("corpus: two actors of one core each, beside one")
+    print("large: two actors of one core each, beside one")
     for name in ("index", "answer"):
         one, two = runs[name, 1], runs[name, 2]
         # One actor's stages follow each other, so the rest of its time is start-up and writing.

@@ -25,7 +25,7 @@ spec:
           serviceAccountName: &account YOUR_SERVICE_ACCOUNT
           containers:
             - name: head
-              image: &image YOUR_REGISTRY/manualqa:0.3.0
+              image: &image YOUR_REGISTRY/manualqa:0.4.0
               resources:
                 limits: {cpu: "2", memory: 8Gi}
     workerGroupSpecs:

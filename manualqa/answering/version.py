@@ -4,7 +4,7 @@ from manualqa.models.presets import SHIPPED_READERS, with_shipped_reader
 from manualqa.schemas.fingerprints import fingerprint
 from manualqa.text.languages import table_fingerprint
 
-# Raise it when the same store, question and settings would give another answer.
+# Raise it when the same store, question and settings would give another answer, as with a new danger model.
 ANSWER_VERSION = 6
 
 

@@ -1,22 +1,45 @@
 """Reports of danger, such as smoke or a swollen battery, and a manual's own words on each."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
+from manualqa.retrieval.danger_model import learnt_kind
 from manualqa.text.cues import cue_languages
 from manualqa.text.languages import ENGLISH, Language, all_languages
 from manualqa.text.words import sentences
 
 
+@lru_cache(1024)
 def reported_danger(question: str) -> re.Pattern[str] | None:
     """What a manual's text on the reported danger matches, in any language. None if none is reported."""
+    kinds = listed_kinds(question) or _learnt_kinds(question)
+    return _described(frozenset(kinds)) if kinds else None
+
+
+def listed_kinds(question: str) -> set[int]:
+    """The kinds of danger that it reports in a phrase of the language files."""
     kinds = _kinds_reported(question, ENGLISH, ENGLISH)
     # One message may mix languages.
     for text in {question, *sentences(question)}:
         languages = cue_languages(text)
         for language in set(languages) - {ENGLISH}:
             kinds |= _kinds_reported(text, language, likeliest=languages[0])
-    return _described(frozenset(kinds)) if kinds else None
+    return kinds
+
+
+def _learnt_kinds(question: str) -> set[int]:
+    """The model is poor at denials, so a listed one overrules it."""
+    found = ((sentence, learnt_kind(sentence)) for sentence in sentences(question))
+    return {kind for sentence, kind in found if kind is not None and not _denies(sentence, kind)}
+
+
+def _denies(sentence: str, kind: int) -> bool:
+    return any(
+        _is_denied(match, language)
+        for language in {ENGLISH, *cue_languages(sentence)}
+        for words in (_described(frozenset([kind])), *_reports(language)[kind : kind + 1])
+        for match in words.finditer(sentence)
+    )
 
 
 def _kinds_reported(text: str, language: Language, likeliest: Language) -> set[int]:

@@ -2,7 +2,8 @@
 
 import pytest
 
-from manualqa.retrieval.hazards import reported_danger
+from manualqa.retrieval.danger_model import KINDS, learnt_kind
+from manualqa.retrieval.hazards import listed_kinds, reported_danger
 
 # From a manual's words on a danger to reports of it.
 REPORTS = {
@@ -80,5 +81,41 @@ def test_each_form_of_a_report_meets_the_words_on_its_danger(warning, report):
 
 
 @pytest.mark.parametrize("text", HARMLESS.split("|"))
-def test_a_harmless_use_is_no_report(text):
+def test_a_harmless_use_is_in_no_list(text):
+    assert not listed_kinds(text)
+
+
+def test_the_model_takes_few_harmless_uses_for_a_report():
+    texts = HARMLESS.split("|")
+    assert sum(bool(reported_danger(text)) for text in texts) < 0.1 * len(texts)
+
+
+@pytest.mark.parametrize(
+    ("warning", "report"),
+    [
+        ("If there is a fire, unplug it.", "Hello. The back of the dryer went alight. What do I do?"),
+        ("Do not use a swollen battery.", "My phone has got fatter and the back cover is lifting off."),
+        ("Risk of shock.", "I felt a jolt up my arm when I touched the door."),
+    ],
+)
+def test_the_model_finds_a_report_in_words_that_no_list_has(warning, report):
+    assert not listed_kinds(report)
+    danger = reported_danger(report)
+    assert danger and danger.search(warning)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["The plug has not melted", "It has not exploded", "Der Stecker ist nicht geschmolzen", "", "?", "\n"],
+)
+def test_the_model_finds_no_report_in_a_denial_or_in_no_words(text):
     assert reported_danger(text) is None
+
+
+def test_the_models_kinds_are_those_of_the_lists():
+    reports = (
+        "It caught fire|Sparks came out of the plug|The battery is swollen|There is a strong smell of gas"
+        "|It gave me a shock|It exploded with a bang|The plug has melted"
+    )
+    found = [(listed_kinds(report), learnt_kind(report)) for report in reports.split("|")]
+    assert found == [({kind}, kind) for kind in range(len(KINDS))]
