@@ -23,7 +23,8 @@ from manualqa.schemas.settings import RuntimeOptions
 MAX_TEXT_TOKENS = 320
 # A list of many regions or questions is long, and one that is cut off is lost whole.
 MAX_JSON_TOKENS = 1024
-BATCH_TOKENS = {"cpu": 8192, "cuda": 65536}
+# On a CPU, padding costs more than a batch saves, so a long prompt runs alone.
+BATCH_TOKENS = {"cpu": 4096, "cuda": 65536}
 # A CPU computes the masked half of attention too. Read in chunks of this size, most of that half is left out.
 CPU_PREFILL_TOKENS = 512
 
