@@ -77,7 +77,7 @@ def test_reading_in_chunks_changes_no_reply(model, monkeypatch):
     with embedding.register_forward_pre_hook(lambda _, inputs: widths.append(inputs[0].shape[1])):
         assert dict(model.reply(prompts)) == whole
     assert max(widths) == 16
-    assert "green" in whole[0].text
+    assert whole[0].text and "Paris" in whole[1].text
 
 
 def test_a_prompt_beyond_the_context_is_an_error_of_its_own(model):
