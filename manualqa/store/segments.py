@@ -8,6 +8,7 @@ from dataclasses import asdict, fields
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from manualqa.schemas import tables
 from manualqa.schemas.errors import DamagedFile
@@ -112,7 +113,7 @@ def read_regions(store: Store, name: str, pages: range | None = None) -> dict[in
     """By number, in reading order."""
     table = read_table(store, name)
     if pages is not None:
-        table = table.filter(pa.array([page in pages for page in table["page"].to_pylist()], pa.bool_()))
+        table = table.filter(pc.is_in(table["page"], pa.array(pages, pa.int32())))
     return {row.pop("number"): _region(row) for row in table.to_pylist()}
 
 
